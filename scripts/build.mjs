@@ -1,0 +1,47 @@
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { build } from "esbuild";
+import peggy from "peggy";
+import { Project } from "ts-morph";
+import { bundleCli } from "./bundle-cli.mjs";
+import { writeDeclarations } from "./declarations.mjs";
+
+const manifest = JSON.parse(readFileSync("package.json", "utf8"));
+const entries = Object.fromEntries(
+  Object.keys(manifest.exports)
+    .filter((subpath) => !subpath.endsWith(".json"))
+    .map((subpath) => [subpath.slice(2) || "index", `src${subpath.slice(1)}/index.ts`]),
+);
+
+function generateParser() {
+  const grammar = readFileSync("grammar/starlark.peggy", "utf8");
+  writeFileSync("src/generated/starlark.js", peggy.generate(grammar, { output: "source", format: "es" }));
+  writeFileSync(
+    "src/generated/starlark.d.ts",
+    `export function parse(input: string, options: object): unknown;
+export class SyntaxError extends Error {
+  location: { start: { offset: number } };
+  expected: { text?: string }[] | null;
+}
+`,
+  );
+}
+
+rmSync("dist", { recursive: true, force: true });
+mkdirSync("src/generated", { recursive: true });
+generateParser();
+const project = new Project({
+  tsConfigFilePath: "tsconfig.json",
+  compilerOptions: { noEmit: false, declaration: true },
+});
+await build({
+  entryPoints: entries,
+  outdir: "dist",
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  packages: "external",
+});
+await bundleCli(manifest);
+writeDeclarations(project, entries);

@@ -1,0 +1,55 @@
+// The command line starts faster as CommonJS, and faster still if it reads no code that it will not run. So every
+// `import()` of ours becomes a bundle of its own, and unbash is read only when a script needs it.
+import { readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { relative, resolve } from "node:path";
+import { build } from "esbuild";
+
+const BUNDLED = ["msgpackr", "unbash"];
+const LAZY_UNBASH = `
+  let unbash;
+  export const parse = (text) => (unbash ??= require("./unbash.cjs")).parse(text);
+  export const forEachChild = (node, visit) => unbash.forEachChild(node, visit);`;
+
+export async function bundleCli({ version, dependencies }) {
+  const entries = new Map([
+    ["main", "src/cli/main.ts"],
+    ["unbash", createRequire(import.meta.url).resolve("unbash")],
+  ]);
+  const splitAtImports = {
+    name: "split",
+    setup(bundler) {
+      bundler.onResolve({ filter: /^\..*\.ts$/ }, ({ kind, path, resolveDir }) => {
+        if (kind !== "dynamic-import") return undefined;
+        const source = resolve(resolveDir, path);
+        const name = relative("src", source)
+          .replace(/^cli[\\/]|\.ts$/g, "")
+          .replace(/[\\/]/g, "-");
+        entries.set(name, source);
+        return { path: `./${name}.cjs`, external: true };
+      });
+      bundler.onResolve({ filter: /^\.\/unbash\.cjs$/ }, () => ({ external: true }));
+      bundler.onResolve({ filter: /^unbash$/ }, () => ({ path: "unbash", namespace: "lazy" }));
+      bundler.onLoad({ filter: /./, namespace: "lazy" }, () => ({ contents: LAZY_UNBASH }));
+    },
+  };
+  // The loop also meets the entries that the plugin adds on the way.
+  for (const [name, source] of entries) {
+    await build({
+      entryPoints: [source],
+      outfile: `dist/cli/${name}.cjs`,
+      bundle: true,
+      minifyWhitespace: true,
+      minifySyntax: true,
+      format: "cjs",
+      platform: "node",
+      target: "node20",
+      supported: { "dynamic-import": false },
+      define: { RULESC_VERSION: JSON.stringify(version) },
+      external: Object.keys(dependencies).filter((dependency) => !BUNDLED.includes(dependency)),
+      plugins: [splitAtImports],
+    });
+  }
+  const notices = BUNDLED.map((name) => `${name}\n\n${readFileSync(`node_modules/${name}/LICENSE`, "utf8")}`);
+  writeFileSync("dist/cli/LICENSES.txt", notices.join("\n\n"));
+}

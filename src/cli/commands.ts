@@ -1,0 +1,82 @@
+// Declares every command. Each one's code is loaded only when it runs.
+import { Command, CommanderError, Option } from "commander";
+import { printable } from "../runtime/printable.ts";
+import { reportFailure } from "./failure.ts";
+import { STDERR, STDOUT, write } from "./output.ts";
+
+declare const RULESC_VERSION: string;
+
+const POLICY = "a table, a .rules file or a folder of them";
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+const platformOption = (purpose: string): Option =>
+  new Option("--platform <platform>", purpose).choices(["posix", "windows"]);
+
+export async function runCommand(argv: string[]): Promise<number> {
+  let exitCode = 0;
+  const program = new Command("rulesc")
+    .description("Compile, enforce and review the command rules of coding agents")
+    .version(RULESC_VERSION)
+    .exitOverride()
+    .configureOutput({
+      writeOut: (text) => write(STDOUT, text),
+      writeErr: (text) => write(STDERR, text.split("\n").map(printable).join("\n")),
+    })
+    .addHelpText("after", "\nExample:\n  rulesc compile rules/ -o policy.bin");
+
+  /** `run` is given the arguments and then the options, and returns the exit code. */
+  function declare(
+    name: string,
+    description: string,
+    example: string,
+    load: () => Promise<(...args: never[]) => number | Promise<number>>,
+  ): Command {
+    return program
+      .command(name)
+      .description(description)
+      .addHelpText("after", `\nExample:\n  rulesc ${name} ${example}`)
+      .action(async (...args: unknown[]) => {
+        exitCode = await (await load())(...(args.slice(0, -1) as never[]));
+      });
+  }
+
+  /** For a command that reads its own arguments: main.ts runs it, and this lists it and serves `rulesc help NAME`. */
+  function list(name: string, description: string, load: () => Promise<(args: string[]) => Promise<number>>): void {
+    program.command(name).description(description);
+    if (argv[2] === "help" && argv[3] === name) ownHelp = load;
+  }
+  let ownHelp: Parameters<typeof list>[2] | undefined;
+
+  declare(
+    "compile",
+    "Compile rule files to a table",
+    "rules/ -o policy.bin",
+    async () => (await import("./compile.ts")).compile,
+  )
+    .argument("[source...]", "files or folders; several are layers, lowest first")
+    .requiredOption("-o, --output <file>", "where to write; may be repeated", collect)
+    .option("--requirements <file>", "lay a requirements.toml on top")
+    .addOption(platformOption("how paths are read (default: this machine's)"))
+    .option("--strict", "refuse what Codex refuses")
+    .option("--watch", "compile again whenever a source changes");
+
+  list("check", "Match one command, as `codex execpolicy check` does", async () => (await import("./check.ts")).check);
+
+  declare(
+    "inspect",
+    "Show the rules as a tree, with hosts and executables",
+    "policy.bin",
+    async () => (await import("./inspect.ts")).inspect,
+  )
+    .argument("<policy>", POLICY)
+    .option("--json", "print the rule set as JSON");
+
+  try {
+    if (ownHelp) return await (await ownHelp())(["--help"]);
+    await program.parseAsync(argv);
+    return exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+    return reportFailure(error);
+  }
+}

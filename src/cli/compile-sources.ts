@@ -1,0 +1,55 @@
+import { compileInputs } from "../frontend/compile.ts";
+import { hasErrors, type Input } from "../frontend/source-file.ts";
+import { THIS_PLATFORM, thisPlace } from "../node/machine.ts";
+import { addFile, addSource, decodeSource, type FoundSources, inputsOf, noSources } from "../node/sources.ts";
+import type { Compiled } from "../runtime/diagnostics.ts";
+import type { Platform, Policy } from "../runtime/types.ts";
+import { renderDiagnostics } from "./diagnostics.ts";
+import { LoadFailure, type OpenOptions, type SourcePath } from "./open-policy.ts";
+import { STDERR, write } from "./output.ts";
+
+/** Prints the warnings and hands the result on, or fails with all the diagnostics. */
+export function settle<T>(found: FoundSources, compiled: Compiled<T>, quiet = false): T {
+  const diagnostics = [...found.diagnostics, ...compiled.diagnostics];
+  const rendered = renderDiagnostics(diagnostics, inputsOf(found));
+  if (compiled.ok && !hasErrors(diagnostics)) {
+    if (!quiet) write(STDERR, rendered);
+    return compiled;
+  }
+  const errors = diagnostics.filter((diagnostic) => diagnostic.severity === "error");
+  const { code, file } = errors[0]!;
+  const stage = code === "unreadable" || code === "encoding" ? "read" : "parse";
+  throw new LoadFailure(
+    stage,
+    file,
+    `could not compile, because of ${errors.length === 1 ? "an error" : `${errors.length} errors`}`,
+    rendered,
+  );
+}
+
+export function compileFound(found: FoundSources, options: OpenOptions & { platform?: Platform }): Policy {
+  const help = "a table holds rules or programs, never both; use it with `rulesc classify`, or compile it by itself";
+  for (const { name } of found.programs) {
+    found.diagnostics.push({
+      severity: "error",
+      code: "mixed-sources",
+      message: "this is a program policy, where rules are expected",
+      help,
+      file: name,
+    });
+  }
+  const { strict, platform = THIS_PLATFORM } = options;
+  return settle(found, compileInputs(found, { strict, platform, place: thisPlace() }), options.quiet).policy;
+}
+
+export function compilePolicy(
+  paths: readonly SourcePath[],
+  options: OpenOptions,
+): { policy: Policy; sources: Input[] } {
+  const found = noSources();
+  for (const { path, bytes } of paths) {
+    if (bytes) addFile(found, path, decodeSource(path, bytes, found.diagnostics));
+    else addSource(found, path, options.strict ?? false);
+  }
+  return { policy: compileFound(found, options), sources: inputsOf(found) };
+}

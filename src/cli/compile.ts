@@ -1,0 +1,55 @@
+import { policyToBytes } from "../emit/policy-bytes.ts";
+import { addSource, inputsOf, noSources, readSource, storeRelativeNames } from "../node/sources.ts";
+import { type Output, writeAtomically } from "../node/write-files.ts";
+import { partsOf, ruleSetOf } from "../runtime/policy.ts";
+import { printable } from "../runtime/printable.ts";
+import type { Platform } from "../runtime/types.ts";
+import { compileFound } from "./compile-sources.ts";
+import { reportFailure, usageError } from "./failure.ts";
+import { print, printError } from "./output.ts";
+import { summarize } from "./summary.ts";
+import { plural } from "./terminal.ts";
+import { watch } from "./watch.ts";
+
+interface Options {
+  output: string[];
+  requirements?: string;
+  platform?: Platform;
+  strict?: boolean;
+  watch?: boolean;
+}
+
+function showOutput([path, content]: Output): string {
+  return `${printable(path)} (${(Buffer.byteLength(content) / 1000).toFixed(1)} kB)`;
+}
+
+async function compileOnce(paths: string[], options: Options): Promise<number> {
+  const found = noSources();
+  for (const path of paths) addSource(found, path, options.strict ?? false);
+  if (options.requirements !== undefined)
+    found.requirements.push(...readSource(options.requirements, found.diagnostics));
+  const inputs = inputsOf(found);
+  storeRelativeNames(inputs);
+  const policy = compileFound(found, options);
+  const outputs = options.output.map((path): Output => [path, policyToBytes(policy)]);
+  writeAtomically(outputs);
+  print(
+    `compiled ${summarize(ruleSetOf(partsOf(policy)))} from ${plural(inputs.length, "file")} to ${outputs.map(showOutput).join(" and ")}`,
+  );
+  return 0;
+}
+
+export async function compile(paths: string[], options: Options): Promise<number> {
+  if (paths.length === 0 && options.requirements === undefined)
+    usageError("name a source to compile; see `rulesc compile --help`");
+  const source = options.output.find((path) => /\.(?:rules|policy|toml)$/.test(path) || paths.includes(path));
+  if (source !== undefined)
+    usageError(`the output ${source} is named like a source file; choose another name, such as policy.bin`);
+  if (!options.watch) return compileOnce(paths, options);
+  printError("watching for changes; press Ctrl-C to stop");
+  const watched = [...paths, ...(options.requirements ? [options.requirements] : [])];
+  return watch(
+    () => watched,
+    () => compileOnce(paths, options).catch(reportFailure),
+  );
+}

@@ -1,0 +1,32 @@
+import { causeOf } from "../node/files.ts";
+import { printable } from "../runtime/printable.ts";
+import { printError } from "./output.ts";
+
+/** Ends a command with a message and an exit code. `detail` is ready for the terminal. */
+export class Failure extends Error {
+  override name = "Failure";
+  readonly exitCode: number;
+  readonly detail: string;
+
+  constructor(message: string, exitCode = 1, detail = "") {
+    super(message);
+    this.exitCode = exitCode;
+    this.detail = detail;
+  }
+}
+
+export function usageError(message: string): never {
+  throw new Failure(message, 2);
+}
+
+/** By name, because each bundle of the command line has its own copy of the class. */
+export function isFailure(error: unknown): error is Failure {
+  return error instanceof Error && error.name === "Failure";
+}
+
+/** Prints any error without a stack trace, and gives the exit code. */
+export function reportFailure(error: unknown): number {
+  const message = error instanceof Error ? error.message : causeOf(error);
+  printError(`${isFailure(error) ? error.detail : ""}error: ${printable(message)}`);
+  return isFailure(error) ? error.exitCode : 1;
+}

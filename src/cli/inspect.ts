@@ -1,0 +1,92 @@
+import { partsOf } from "../runtime/policy.ts";
+import { printable } from "../runtime/printable.ts";
+import { alternativesOf } from "../runtime/text.ts";
+import type { Policy, PrefixRule, RuleSet } from "../runtime/types.ts";
+import { openPolicy } from "./open-policy.ts";
+import { print } from "./output.ts";
+import { summarize } from "./summary.ts";
+import { paint, printJson, showCommand, showDecision, showPattern, showPosition, showSource } from "./terminal.ts";
+
+/** Below this depth the rest of a pattern is one label, so that indentation stays bounded. */
+const DEEPEST = 12;
+
+interface Branch {
+  rules: PrefixRule[];
+  children: Map<string, Branch>;
+}
+
+function treeOf(rules: readonly PrefixRule[]): Branch {
+  const root: Branch = { rules: [], children: new Map() };
+  for (const rule of rules) {
+    const { pattern } = rule;
+    const labels = pattern.slice(0, DEEPEST).map(showPosition);
+    if (pattern.length > DEEPEST) labels.push(showPattern(pattern.slice(DEEPEST)));
+    const heads = pattern.slice(1).flat().length > 100 ? [labels[0]!] : alternativesOf(pattern[0]!).map(showPosition);
+    for (const head of heads) {
+      let branch = root;
+      for (const label of [head, ...labels.slice(1)]) {
+        if (!branch.children.has(label)) branch.children.set(label, { rules: [], children: new Map() });
+        branch = branch.children.get(label)!;
+      }
+      branch.rules.push(rule);
+    }
+  }
+  return root;
+}
+
+function describe({ decision, canonicalMatching, justification, source }: PrefixRule): string {
+  const notes = [canonicalMatching && "caseless", showSource(source), justification && printable(justification)].filter(
+    Boolean,
+  );
+  return [showDecision(decision), ...notes.map((note) => paint("dim", note as string))].join("  ");
+}
+
+function draw({ children }: Branch, indent: string | undefined, lines: string[]): void {
+  [...children.keys()].sort().forEach((label, index) => {
+    const child = children.get(label)!;
+    const isLast = index === children.size - 1;
+    const lead = indent === undefined ? "" : indent + (isLast ? "└─ " : "├─ ");
+    const inner = indent === undefined ? "" : indent + (isLast ? "   " : "│  ");
+    const [first, ...others] = child.rules.map(describe);
+    lines.push(lead + label + (first ? `  ${first}` : ""));
+    for (const other of others) lines.push(`${inner}${child.children.size > 0 ? "│" : " "}  also ${other}`);
+    draw(child, inner, lines);
+  });
+}
+
+function sectionsOf(policy: Policy, rules: RuleSet): [title: string, lines: string[]][] {
+  const tree: string[] = [];
+  draw(treeOf(rules.prefixRules), undefined, tree);
+  const hosts = [...new Set(rules.networkRules.map((rule) => rule.host))];
+  const executables = [...partsOf(policy).matcher.executables.values()];
+  const { wrappers = [], harmlessEnv = [], programs = [] } = rules.settings ?? {};
+  return [
+    ["Commands", tree],
+    ["Hosts", hosts.map((host) => `${showDecision(policy.decideHost(host), 9)}  ${printable(host)}`)],
+    ["Executables", executables.map(({ name, paths }) => `${showCommand([name])}: ${showCommand(paths) || "no path"}`)],
+    [
+      "Settings",
+      [
+        ...wrappers.map((words) => `wrapper: ${showCommand(words)}`),
+        ...harmlessEnv.map((name) => `harmless variable: ${printable(name)}`),
+        ...programs.map(
+          ({ name, valueOptions, bundles }) =>
+            `${showCommand([name])}: values after ${showCommand(valueOptions) || "no option"}${bundles ? "; bundles" : ""}`,
+        ),
+        ...(rules.ignoreAllowRulesFor ?? []).map((model) => `no allow rules for: ${printable(model)}`),
+      ],
+    ],
+  ];
+}
+
+export async function inspect(path: string, options: { json?: boolean }): Promise<number> {
+  const policy = await openPolicy([path]);
+  const rules = policy.rules();
+  if (options.json) printJson(rules);
+  else {
+    print(`${summarize(rules)}; ${rules.platform} paths`);
+    for (const [title, lines] of sectionsOf(policy, rules))
+      if (lines.length > 0) print("", paint("bold", title), lines.join("\n"));
+  }
+  return 0;
+}

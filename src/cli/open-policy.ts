@@ -1,0 +1,64 @@
+// Opens what the commands call POLICY. The compiler is loaded only if there is something to compile.
+
+import { causeOf, errorCode, readBytes } from "../node/files.ts";
+import { isTable, MAX_TABLE_BYTES } from "../runtime/container.ts";
+import { loadPolicy } from "../runtime/loader.ts";
+import type { Policy } from "../runtime/types.ts";
+import { Failure } from "./failure.ts";
+
+/** A source file with its bytes, or a folder. */
+export interface SourcePath {
+  path: string;
+  bytes: Buffer | undefined;
+}
+
+export class LoadFailure extends Failure {
+  readonly stage: "read" | "parse";
+  readonly path: string;
+
+  constructor(stage: "read" | "parse", path: string, message: string, detail?: string) {
+    super(message, 1, detail);
+    this.stage = stage;
+    this.path = path;
+  }
+}
+
+export interface OpenOptions {
+  strict?: boolean;
+  /** Print no warnings. */
+  quiet?: boolean;
+}
+
+/** A table, loaded by `load`, or else the source that is there. */
+export function openTable<T>(path: string, load: (bytes: Uint8Array) => T): { table: T } | SourcePath {
+  try {
+    const bytes = readBytes(path, MAX_TABLE_BYTES);
+    // A table cut down to nothing must not pass for an empty rule file.
+    const isSource =
+      !isTable(bytes) &&
+      (/\.(?:rules|policy)$/.test(path) || (!path.endsWith(".bin") && bytes.length > 0 && bytes[0] !== 0x89));
+    return isSource ? { path, bytes } : { table: load(bytes) };
+  } catch (error) {
+    if (errorCode(error) === "EISDIR") return { path, bytes: undefined };
+    throw new LoadFailure("read", path, `cannot load ${path}: ${causeOf(error)}`);
+  }
+}
+
+/** Several paths are layers, lowest first. */
+export async function openPolicy(paths: readonly string[], options: OpenOptions = {}): Promise<Policy> {
+  const layers: Policy[] = [];
+  const sources: SourcePath[] = [];
+  const compileSources = async (): Promise<void> => {
+    if (sources.length > 0)
+      layers.push((await import("./compile-sources.ts")).compilePolicy(sources.splice(0), options).policy);
+  };
+  for (const path of paths) {
+    const opened = openTable(path, loadPolicy);
+    if ("table" in opened) {
+      await compileSources();
+      layers.push(opened.table);
+    } else sources.push(opened);
+  }
+  await compileSources();
+  return layers.reduce((base, top) => base.overlay(top));
+}

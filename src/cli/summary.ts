@@ -1,0 +1,20 @@
+import { DECISIONS } from "../runtime/decisions.ts";
+import { alternativesOf } from "../runtime/text.ts";
+import type { RuleSet } from "../runtime/types.ts";
+import { plural, showCount } from "./terminal.ts";
+
+/** Prefix rules are counted as Codex counts them: one for each alternative of the first word. */
+export function summarize({ prefixRules, networkRules, hostExecutables }: RuleSet): string {
+  const counts = new Map(DECISIONS.map((decision) => [decision, 0]));
+  for (const { decision, pattern } of prefixRules)
+    counts.set(decision, counts.get(decision)! + alternativesOf(pattern[0]!).length);
+  const used = [...counts].filter(([, count]) => count > 0);
+  const total = used.reduce((sum, [, count]) => sum + count, 0);
+  const parts = [
+    plural(total, "rule") +
+      (total > 0 ? ` (${used.map(([decision, count]) => `${showCount(count)} ${decision}`).join(", ")})` : ""),
+  ];
+  if (networkRules.length > 0) parts.push(plural(networkRules.length, "network rule"));
+  if (hostExecutables.length > 0) parts.push(plural(hostExecutables.length, "host executable"));
+  return parts.join(", ");
+}

@@ -1,0 +1,48 @@
+import { isatty } from "node:tty";
+import { printable } from "../runtime/printable.ts";
+import type { Argv, Decision, PrefixRule, SourceLine } from "../runtime/types.ts";
+import { joinWords } from "../runtime/words.ts";
+import { print, STDOUT } from "./output.ts";
+
+const COLOURS = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, blue: 34, magenta: 35 };
+const DECISION_COLOURS = { allow: "green", prompt: "yellow", "prompt-user": "magenta", forbidden: "red" } as const;
+
+export function paint(colour: keyof typeof COLOURS, text: string, descriptor = STDOUT): string {
+  const wanted = !process.env.NO_COLOR && process.env.TERM !== "dumb" && isatty(descriptor);
+  return wanted ? `\x1b[${COLOURS[colour]}m${text}\x1b[0m` : text;
+}
+
+export function showDecision(decision: Decision | undefined, width = 0): string {
+  return paint(decision ? DECISION_COLOURS[decision] : "dim", (decision ?? "none").padEnd(width));
+}
+
+export function showCommand(argv: Argv): string {
+  return printable(joinWords(argv));
+}
+
+export function showPosition(position: PrefixRule["pattern"][number]): string {
+  return typeof position === "string" ? showCommand([position]) : `{${position.map(showPosition).join(",")}}`;
+}
+
+export function showPattern(pattern: PrefixRule["pattern"]): string {
+  return pattern.map(showPosition).join(" ");
+}
+
+export function showSource(source: SourceLine | undefined): string {
+  return source ? printable(`${source.file}:${source.line}`) : "";
+}
+
+/** `toLocaleString` would load ICU, which takes longer than a small compile. */
+export function showCount(count: number): string {
+  return String(count).replace(/\B(?=(?:\d{3})+$)/g, ",");
+}
+
+export function plural(count: number, noun: string): string {
+  return `${showCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** `JSON.stringify` leaves some characters raw that a terminal acts on. */
+export function printJson(value: unknown, indent = 2): void {
+  const escapeUnit = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  print(JSON.stringify(value, null, indent).replace(/[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, escapeUnit));
+}

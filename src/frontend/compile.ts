@@ -1,0 +1,70 @@
+import type { Compiled, Diagnostic, Source } from "../runtime/diagnostics.ts";
+import { RulescError } from "../runtime/errors.ts";
+import { adoptRuleSet } from "../runtime/policy.ts";
+import type { MatchOptions, Platform, Policy } from "../runtime/types.ts";
+import { readRequirements } from "./requirements.ts";
+import { type Compilation, runRulesFile } from "./rules-file.ts";
+import { readSettings } from "./settings.ts";
+import { hasErrors, type Input, SourceFile } from "./source-file.ts";
+
+export interface CompileOptions {
+  /** A `requirements.toml`, laid over the rules. */
+  requirements?: Source;
+  /** A `rulesc.toml`. */
+  settings?: Source;
+  /** How paths are read; `posix` by default. */
+  platform?: Platform;
+  /** Refuse exactly what Codex refuses. */
+  strict?: boolean;
+}
+
+export interface Inputs {
+  rules: readonly Input[];
+  settings: readonly Input[];
+  requirements: readonly Input[];
+}
+
+export interface InputOptions extends Pick<CompileOptions, "platform" | "strict"> {
+  place?: MatchOptions;
+}
+
+export function checkSources(sources: readonly Source[]): void {
+  if (
+    !Array.isArray(sources) ||
+    !sources.every((source) => typeof source?.name === "string" && typeof source.text === "string")
+  ) {
+    throw new RulescError("invalid-request", "sources are a list of { name, text }, both strings");
+  }
+}
+
+/** Every file is tried, so that one run reports the first error of each. */
+export function compileInputs(
+  inputs: Inputs,
+  { platform = "posix", strict = false, place }: InputOptions,
+): Compiled<{ policy: Policy }> {
+  if (platform !== "posix" && platform !== "windows")
+    throw new RulescError("invalid-request", '`platform` is "posix" or "windows"');
+  const diagnostics: Diagnostic[] = [];
+  const rules = { platform, prefixRules: [], networkRules: [], hostExecutables: [] };
+  const compilation: Compilation = { rules, executables: new Map(), strict, place, ruleCount: 0 };
+  function readEach(list: readonly Input[], read: (file: SourceFile) => void): void {
+    checkSources(list);
+    for (const input of list) {
+      const file = new SourceFile(input, diagnostics);
+      file.attempt(() => read(file));
+    }
+  }
+  readEach(inputs.rules, (file) => runRulesFile(file, compilation));
+  readEach(inputs.settings, (file) => readSettings(file, rules));
+  readEach(inputs.requirements, (file) => readRequirements(file, compilation));
+  return hasErrors(diagnostics) ? { ok: false, diagnostics } : { ok: true, policy: adoptRuleSet(rules), diagnostics };
+}
+
+/** Compiles `.rules` sources, lowest layer first. Faults in them come back as diagnostics. */
+export function compile(sources: readonly Source[], options: CompileOptions = {}): Compiled<{ policy: Policy }> {
+  const { settings, requirements, platform, strict } = options;
+  return compileInputs(
+    { rules: sources, settings: settings ? [settings] : [], requirements: requirements ? [requirements] : [] },
+    { platform, strict },
+  );
+}

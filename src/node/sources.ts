@@ -1,0 +1,134 @@
+// Finds and reads source files. A fault becomes a diagnostic and the rest is still read.
+import { isUtf8 } from "node:buffer";
+import { type Dirent, readdirSync, statSync } from "node:fs";
+import { dirname, join, relative, resolve, sep } from "node:path";
+import { type Input, MAX_SOURCE_BYTES } from "../frontend/source-file.ts";
+import { isTable } from "../runtime/container.ts";
+import type { Diagnostic } from "../runtime/diagnostics.ts";
+import { compareStrings } from "../starlark/compare.ts";
+import { causeOf, readBytes } from "./files.ts";
+
+export const SETTINGS_FILE = "rulesc.toml";
+
+export interface FoundSources {
+  rules: Input[];
+  programs: Input[];
+  settings: Input[];
+  requirements: Input[];
+  diagnostics: Diagnostic[];
+}
+
+export function noSources(): FoundSources {
+  return { rules: [], programs: [], settings: [], requirements: [], diagnostics: [] };
+}
+
+export function unreadable(file: string, error: unknown): Diagnostic {
+  return { severity: "error", code: "unreadable", message: `cannot read this: ${causeOf(error)}`, file };
+}
+
+export function decodeSource(file: string, bytes: Buffer, diagnostics: Diagnostic[]): Input[] {
+  if (isTable(bytes)) {
+    diagnostics.push({
+      severity: "error",
+      code: "not-a-source",
+      message: "this is a compiled table, not a source file",
+      file,
+    });
+    return [];
+  }
+  const text = bytes.toString();
+  if (isUtf8(bytes)) return [{ name: file, text }];
+  const line = text.slice(0, text.indexOf("\ufffd")).split("\n").length;
+  const help = "save it as UTF-8; Windows PowerShell's `>` and some editors write UTF-16 or a local code page";
+  diagnostics.push({ severity: "error", code: "encoding", message: "this file is not UTF-8", help, file, line });
+  return [];
+}
+
+/** A list of one, or of none after a fault. */
+export function readSource(path: string, diagnostics: Diagnostic[]): Input[] {
+  try {
+    return decodeSource(path, readBytes(path, MAX_SOURCE_BYTES), diagnostics);
+  } catch (error) {
+    diagnostics.push(unreadable(path, error));
+    return [];
+  }
+}
+
+export function isRuleFileName(name: string): boolean {
+  return name.endsWith(".rules") && name !== ".rules";
+}
+
+/** In Codex's order: by the UTF-8 bytes of the names. */
+export function listFolder(folder: string): Dirent[] {
+  return readdirSync(folder, { withFileTypes: true }).sort((left, right) => compareStrings(left.name, right.name));
+}
+
+export function symbolicLink(file: string, severity: Diagnostic["severity"]): Diagnostic {
+  const help = "copy the file here, or link the whole folder instead";
+  return {
+    severity,
+    code: "symbolic-link",
+    message: "Codex would drop this file, because it is a symbolic link",
+    help,
+    file,
+  };
+}
+
+function addFolder(found: FoundSources, folder: string, strict: boolean): void {
+  const { diagnostics } = found;
+  let ruleFiles = 0;
+  for (const entry of listFolder(folder)) {
+    const file = join(folder, entry.name);
+    const passOver = (message: string, help: string): number =>
+      diagnostics.push({ severity: "warning", code: "passed-over", message, help, file });
+    // An editor's lock file, such as `.#a.rules`, is a link to nowhere.
+    if (!(entry.isFile() || entry.isSymbolicLink()) || (entry.isSymbolicLink() && entry.name.startsWith(".#")))
+      continue;
+    if (entry.name === SETTINGS_FILE) found.settings.push(...readSource(file, diagnostics));
+    else if (isRuleFileName(entry.name)) {
+      ruleFiles++;
+      if (entry.isSymbolicLink()) diagnostics.push(symbolicLink(file, strict ? "error" : "warning"));
+      found.rules.push(...readSource(file, diagnostics));
+    } else if (entry.name.endsWith(".policy")) {
+      passOver(
+        "a program policy in a folder is passed over",
+        "name the file itself, to compile it to a table of its own",
+      );
+    } else if (/\.(?:rules?|rules\.txt|codexpolicy)$/i.test(entry.name)) {
+      passOver("this file is passed over, by Codex too", "a rule file is named NAME.rules, in lower case");
+    }
+  }
+  if (ruleFiles === 0)
+    diagnostics.push({
+      severity: "error",
+      code: "no-sources",
+      message: "this folder holds no .rules file",
+      file: folder,
+    });
+}
+
+export function addFile(found: FoundSources, path: string, inputs: Input[]): void {
+  (path.endsWith(".policy") ? found.programs : path.endsWith(SETTINGS_FILE) ? found.settings : found.rules).push(
+    ...inputs,
+  );
+}
+
+export function addSource(found: FoundSources, path: string, strict: boolean): void {
+  try {
+    if (statSync(path).isDirectory()) addFolder(found, path, strict);
+    else addFile(found, path, readSource(path, found.diagnostics));
+  } catch (error) {
+    found.diagnostics.push(unreadable(path, error));
+  }
+}
+
+export function inputsOf({ rules, programs, settings, requirements }: FoundSources): Input[] {
+  return [...rules, ...programs, ...settings, ...requirements];
+}
+
+/** Names each file from the deepest folder that holds them all, so that a table does not depend on where they lie. */
+export function storeRelativeNames(inputs: Input[]): void {
+  let base = dirname(resolve(inputs[0]?.name ?? "."));
+  for (const { name } of inputs) while (relative(base, name).startsWith(`..${sep}`)) base = dirname(base);
+  for (const input of inputs) input.storedName = relative(base, input.name).replaceAll(sep, "/");
+}

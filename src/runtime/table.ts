@@ -1,0 +1,74 @@
+import { type ResolvedHosts, resolveHosts } from "./hosts.ts";
+import type { RuleIndex } from "./matcher.ts";
+import { baseName } from "./paths.ts";
+import { alternativesOf, foldToken } from "./text.ts";
+import { searchTrie, type Trie } from "./trie.ts";
+import { buildTrie } from "./trie-builder.ts";
+import type { NetworkRule, PrefixRule, RuleSet } from "./types.ts";
+
+/** The small part of a rule set, which a loader decodes at once. */
+export type TableHeader = Omit<RuleSet, "prefixRules" | "networkRules">;
+
+/** Everything that can be derived from the prefix rules. */
+export interface Tries {
+  readonly exact: Trie;
+  readonly folded: Trie;
+  readonly foldedDepth: number;
+  /** The rules other than `allow`, under the `restrictionKey` of each head alone. */
+  readonly restrictions: Trie;
+}
+
+/** A rule set, however it is held. */
+export interface TableContents {
+  readonly header: TableHeader;
+  readonly ruleCount: number;
+  rule(id: number): PrefixRule;
+  networkRules(): readonly NetworkRule[];
+}
+
+export interface Table extends TableContents, RuleIndex {
+  readonly tries: Tries;
+  hosts(): ResolvedHosts;
+}
+
+/** Equal for all spellings of a program that the deep reading treats alike. */
+export function restrictionKey(program: string): string {
+  return foldToken(baseName(program)).replace(/^=|\.exe$/g, "");
+}
+
+export function prefixRulesOf(contents: TableContents): PrefixRule[] {
+  return Array.from({ length: contents.ruleCount }, (_, id) => contents.rule(id));
+}
+
+function buildTries(rules: readonly PrefixRule[]): Tries {
+  let restrictions: Trie | undefined;
+  return {
+    exact: buildTrie(rules, (rule) => (rule.canonicalMatching ? undefined : rule.pattern)),
+    folded: buildTrie(rules, (rule) =>
+      rule.canonicalMatching ? rule.pattern.map((position) => alternativesOf(position).map(foldToken)) : undefined,
+    ),
+    foldedDepth: rules.reduce((depth, rule) => Math.max(depth, rule.canonicalMatching ? rule.pattern.length : 0), 0),
+    get restrictions() {
+      return (restrictions ??= buildTrie(rules, (rule) =>
+        rule.decision === "allow" ? undefined : [alternativesOf(rule.pattern[0]!).map(restrictionKey)],
+      ));
+    },
+  };
+}
+
+/** Builds whichever index is not handed in. */
+export function createTable(
+  contents: TableContents,
+  tries: Tries = buildTries(prefixRulesOf(contents)),
+  hosts: () => ResolvedHosts = () => resolveHosts(contents.networkRules()),
+): Table {
+  const { exact, folded, foldedDepth } = tries;
+  return {
+    ...contents,
+    tries,
+    hosts,
+    foldedDepth,
+    searchExact: (argv, ids) => searchTrie(exact, argv, ids),
+    searchFolded: (argv, ids) => searchTrie(folded, argv, ids),
+  };
+}
