@@ -1,0 +1,141 @@
+type Argv = readonly string[];
+interface Source {
+    name: string;
+    text: string;
+}
+type Platform = "posix" | "windows";
+interface CompileOptions {
+    /** A `requirements.toml`, laid over the rules. */
+    requirements?: Source;
+    /** A `rulesc.toml`. */
+    settings?: Source;
+    /** How paths are read; `posix` by default. */
+    platform?: Platform;
+    /** Refuse exactly what Codex refuses. */
+    strict?: boolean;
+}
+interface Diagnostic {
+    severity: "error" | "warning";
+    /** Stable, unlike the wording. */
+    code: string;
+    message: string;
+    help?: string;
+    file: string;
+    /** From 1. */
+    line?: number;
+    /** From 1, in code points. */
+    column?: number;
+}
+type Compiled<T> = (({
+    ok: true;
+} & T) | {
+    ok: false;
+}) & {
+    diagnostics: Diagnostic[];
+};
+/** In rising strictness. Only `requirements.toml` can say `prompt-user`. */
+type Decision = "allow" | "prompt" | "prompt-user" | "forbidden";
+interface MatchOptions {
+    /** Let `/usr/bin/git` find the rules for `git`. On by default. */
+    resolveHostExecutables?: boolean;
+    cwd?: string;
+    home?: string;
+}
+interface SourceLine {
+    file: string;
+    line: number;
+}
+interface Match {
+    matchedPrefix: Argv;
+    decision: Decision;
+    resolvedProgram?: string;
+    justification?: string;
+    source?: SourceLine;
+}
+/** What every declaration may carry besides its meaning. */
+interface Origin {
+    source?: SourceLine;
+    /** Lint codes that a comment on the declaration silences. */
+    lintIgnore?: string[];
+}
+/** One `prefix_rule` call. A position is one token or a list of alternatives. */
+interface PrefixRule extends Origin {
+    pattern: (string | string[])[];
+    decision: Decision;
+    justification?: string;
+    canonicalMatching?: boolean;
+}
+type Protocol = "http" | "https" | "socks5_tcp" | "socks5_udp";
+interface NetworkRule extends Origin {
+    /** Normalized: lower case, with no scheme or port. */
+    host: string;
+    protocol: Protocol;
+    decision: "allow" | "prompt" | "forbidden";
+    justification?: string;
+}
+interface HostExecutable extends Origin {
+    name: string;
+    /** Absolute and normalized. An empty list accepts no path. */
+    paths: string[];
+}
+/** The contents of `rulesc.toml`. */
+interface Settings {
+    wrappers: string[][];
+    harmlessEnv: string[];
+    programs: {
+        name: string;
+        valueOptions: string[];
+        bundles: boolean;
+    }[];
+}
+/** A policy as plain JSON data, in declaration order. */
+interface RuleSet {
+    platform: Platform;
+    prefixRules: PrefixRule[];
+    networkRules: NetworkRule[];
+    hostExecutables: HostExecutable[];
+    settings?: Settings;
+    /** The models that `auto_review.ignore_rules` names: they get the view without allow rules. */
+    ignoreAllowRulesFor?: string[];
+}
+/** Immutable. */
+interface Policy {
+    /** The strictest decision among the rules that match one command; `undefined` if none does. */
+    decide(argv: Argv, options?: MatchOptions): Decision | undefined;
+    /** Every matching rule, in Codex's order. */
+    match(argv: Argv, options?: MatchOptions): Match[];
+    decideHost(host: string): Decision | undefined;
+    domains(): {
+        allowed: string[];
+        denied: string[];
+    };
+    /** This policy with the rules of `top` after its own. */
+    overlay(top: Policy): Policy;
+    /** This policy without its `allow` prefix rules. */
+    withoutAllowRules(): Policy;
+    rules(): RuleSet;
+}
+/** Every error that rulesc throws on purpose. `code` is stable; the message is for people. */
+declare class RulescError extends Error {
+    name: string;
+    readonly code: string;
+    constructor(code: string, message: string);
+}
+/** Compiles `.rules` sources, lowest layer first. Faults in them come back as diagnostics. */
+declare function compile(sources: readonly Source[], options?: CompileOptions): Compiled<{
+    policy: Policy;
+}>;
+declare function policyToBytes(policy: Policy): Uint8Array;
+export {
+    type Argv,
+    type CompileOptions,
+    type Compiled,
+    type Decision,
+    type Diagnostic,
+    type Platform,
+    type Policy,
+    RulescError,
+    type Source,
+    compile,
+    toBytes,
+};

@@ -1,0 +1,19 @@
+// The files under compat/ are frozen. A failure here is mended with a migration, never by writing them again.
+import { readFileSync } from "node:fs";
+import { loadPolicy } from "rulesc/runtime";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { readText } from "./support/helpers.js";
+
+const bytesOf = (name) => readFileSync(new URL(`compat/${name}`, import.meta.url));
+
+test("a version 1 table of rules opens whole", () => {
+  const policy = loadPolicy(bytesOf("v1/policy.bin"));
+  const { rules, domains, commands, hosts } = JSON.parse(readText("test/compat/v1/policy.json"));
+  assert.equal([policy.rules(), policy.domains()], [rules, domains]);
+  for (const { argv, decision, matches } of commands)
+    assert.equal([policy.decide(argv), policy.match(argv)], [decision, matches]);
+  for (const { host, decision } of hosts) assert.is(policy.decideHost(host), decision);
+});
+
+test.run();

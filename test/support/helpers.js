@@ -1,0 +1,85 @@
+import { spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import fc from "fast-check";
+import { compile, toBytes } from "rulesc";
+import { loadPolicy } from "rulesc/runtime";
+import * as assert from "uvu/assert";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const CLI = join(ROOT, "dist/cli/main.cjs");
+export const PLACE = { cwd: "/repo", home: "/home/user" };
+
+export const readText = (...path) => readFileSync(join(ROOT, ...path), "utf8");
+export const casesOf = (suite) =>
+  readText("test/cases", `${suite}.jsonl`)
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+export const asJson = (value) => JSON.parse(JSON.stringify(value ?? null));
+export const sourcesOf = (texts) => [texts].flat().map((text, index) => ({ name: `${index}.rules`, text }));
+
+/** The policy of these texts, reloaded from its bytes. */
+export function policyOf(texts, { settings, requirements, ...options } = {}) {
+  const result = compile(sourcesOf(texts), {
+    ...options,
+    settings: settings === undefined ? undefined : { name: "rulesc.toml", text: settings },
+    requirements: requirements === undefined ? undefined : { name: "requirements.toml", text: requirements },
+  });
+  assert.ok(result.ok, result.diagnostics[0]?.message);
+  return loadPolicy(toBytes(result.policy));
+}
+
+export function throwsCode(work, code) {
+  assert.throws(work, (error) => error.name === "RulescError" && error.code === code, `expected the error ${code}`);
+}
+
+export async function rejectsCode(promise, code) {
+  assert.is(
+    await promise.then(
+      () => "no error",
+      (error) => error.code,
+    ),
+    code,
+  );
+}
+
+const scratchRoot = realpathSync(mkdtempSync(join(tmpdir(), "rulesc-test-")));
+process.on("exit", () => rmSync(scratchRoot, { recursive: true, force: true }));
+
+/** A new folder with these files; a name that ends in `/` is a folder. */
+export function scratch(files = {}) {
+  const folder = mkdtempSync(join(scratchRoot, "case-"));
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(name.endsWith("/") ? join(folder, name) : dirname(join(folder, name)), { recursive: true });
+    if (!name.endsWith("/")) writeFileSync(join(folder, name), content);
+  }
+  return folder;
+}
+
+export function rulesc(cwd, args, options = {}) {
+  const argv = typeof args === "string" ? args.split(" ") : args;
+  const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...argv], {
+    cwd,
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+    ...options,
+  });
+  assert.not.match(stderr, /^\s+at .*:\d+:\d+/m, "a stack trace was printed");
+  return { status, stdout, stderr };
+}
+
+export async function until(condition) {
+  for (let tries = 0; !condition(); tries++) {
+    assert.ok(tries < 1500, `never came true: ${condition}`);
+    await new Promise((resume) => setTimeout(resume, 20));
+  }
+}
+
+/** Seeded and quick, unless `npm run test:long` asks for more. */
+export function holds(property, runs = 200) {
+  const { RULESC_SEED = 20261225, RULESC_RUNS_FACTOR = 1 } = process.env;
+  return fc.assert(property, { seed: Number(RULESC_SEED), numRuns: runs * Number(RULESC_RUNS_FACTOR) });
+}
