@@ -9,8 +9,8 @@ declare const RULESC_VERSION: string;
 const POLICY = "a table, a .rules file or a folder of them";
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-const platformOption = (purpose: string): Option =>
-  new Option("--platform <platform>", purpose).choices(["posix", "windows"]);
+const choice = (flags: string, purpose: string, values: string[]): Option => new Option(flags, purpose).choices(values);
+const platformOption = (purpose: string): Option => choice("--platform <platform>", purpose, ["posix", "windows"]);
 
 export async function runCommand(argv: string[]): Promise<number> {
   let exitCode = 0;
@@ -56,6 +56,8 @@ export async function runCommand(argv: string[]): Promise<number> {
     .argument("[source...]", "files or folders; several are layers, lowest first")
     .requiredOption("-o, --output <file>", "where to write; may be repeated", collect)
     .option("--requirements <file>", "lay a requirements.toml on top")
+    .option("--codex", "add, below the sources, the layers that Codex would load here")
+    .option("--ignore-rules", "with --codex, leave out the user's and the project's rules")
     .addOption(platformOption("how paths are read (default: this machine's)"))
     .option("--strict", "refuse what Codex refuses")
     .option("--watch", "compile again whenever a source changes");
@@ -70,6 +72,48 @@ export async function runCommand(argv: string[]): Promise<number> {
   )
     .argument("<policy>", POLICY)
     .option("--json", "print the rule set as JSON");
+
+  declare(
+    "approve",
+    "Give Codex's verdict on a command, as JSON",
+    "policy.bin --escalated -- bash -lc 'git push'",
+    async () => (await import("./approve.ts")).approve,
+  )
+    .argument("<policy>", POLICY)
+    .argument("<argv...>", "the command, after --")
+    .addOption(
+      choice("--approval-policy <when>", "when to ask", ["never", "on-request", "untrusted", "granular"]).default(
+        "on-request",
+      ),
+    )
+    .option("--no-rule-approval", "with granular: reject what a rule would ask about")
+    .option("--no-sandbox-approval", "with granular: reject what would ask to leave the sandbox")
+    .addOption(
+      choice("--sandbox <kind>", "what confines the command", ["restricted", "unrestricted", "external"]).default(
+        "restricted",
+      ),
+    )
+    .option("--escalated", "the model asks to leave the sandbox")
+    .option("--requested-prefix <words>", "the model's suggestion for a rule to remember")
+    .option("--ignore-allow-rules", "judge without the allow rules")
+    .option("--model <name>", "the same, if the requirements name this model")
+    .addOption(platformOption("where the command will run (default: the policy's)"))
+    .option("--cwd <folder>", "the folder that it will run in");
+
+  declare(
+    "amend",
+    "Save an allow rule or a network rule to a rule file",
+    "~/.codex/rules/default.rules -- cargo test",
+    async () => (await import("./amend.ts")).amend,
+  )
+    .argument("<file>", "the .rules file to append to")
+    .argument("[prefix...]", "the words to allow, after --")
+    .option("--host <host>", "save a network rule instead")
+    .addOption(
+      choice("--protocol <protocol>", "for --host (default: https)", ["http", "https", "socks5_tcp", "socks5_udp"]),
+    )
+    .addOption(choice("--decision <decision>", "for --host (default: allow)", ["allow", "prompt", "deny", "forbidden"]))
+    .option("--justification <text>", "for --host");
 
   try {
     if (ownHelp) return await (await ownHelp())(["--help"]);

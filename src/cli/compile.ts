@@ -1,4 +1,6 @@
 import { policyToBytes } from "../emit/policy-bytes.ts";
+import { hasErrors } from "../frontend/source-file.ts";
+import { findLayers } from "../node/layers.ts";
 import { addSource, inputsOf, noSources, readSource, storeRelativeNames } from "../node/sources.ts";
 import { type Output, writeAtomically } from "../node/write-files.ts";
 import { partsOf, ruleSetOf } from "../runtime/policy.ts";
@@ -14,6 +16,8 @@ import { watch } from "./watch.ts";
 interface Options {
   output: string[];
   requirements?: string;
+  codex?: boolean;
+  ignoreRules?: boolean;
   platform?: Platform;
   strict?: boolean;
   watch?: boolean;
@@ -24,11 +28,19 @@ function showOutput([path, content]: Output): string {
 }
 
 async function compileOnce(paths: string[], options: Options): Promise<number> {
-  const found = noSources();
+  const found = options.codex ? findLayers(options, true) : noSources();
   for (const path of paths) addSource(found, path, options.strict ?? false);
   if (options.requirements !== undefined)
     found.requirements.push(...readSource(options.requirements, found.diagnostics));
   const inputs = inputsOf(found);
+  if (inputs.length === 0 && !hasErrors(found.diagnostics)) {
+    found.diagnostics.push({
+      severity: "error",
+      code: "no-sources",
+      message: "Codex would load no rules here",
+      file: "",
+    });
+  }
   storeRelativeNames(inputs);
   const policy = compileFound(found, options);
   const outputs = options.output.map((path): Output => [path, policyToBytes(policy)]);
@@ -40,16 +52,18 @@ async function compileOnce(paths: string[], options: Options): Promise<number> {
 }
 
 export async function compile(paths: string[], options: Options): Promise<number> {
-  if (paths.length === 0 && options.requirements === undefined)
+  if (options.ignoreRules && !options.codex) usageError("--ignore-rules goes with --codex");
+  if (paths.length === 0 && options.requirements === undefined && !options.codex)
     usageError("name a source to compile; see `rulesc compile --help`");
   const source = options.output.find((path) => /\.(?:rules|policy|toml)$/.test(path) || paths.includes(path));
   if (source !== undefined)
     usageError(`the output ${source} is named like a source file; choose another name, such as policy.bin`);
   if (!options.watch) return compileOnce(paths, options);
   printError("watching for changes; press Ctrl-C to stop");
-  const watched = [...paths, ...(options.requirements ? [options.requirements] : [])];
-  return watch(
-    () => watched,
-    () => compileOnce(paths, options).catch(reportFailure),
-  );
+  const watched = (): string[] => [
+    ...paths,
+    ...(options.requirements ? [options.requirements] : []),
+    ...(options.codex ? findLayers(options, true).consulted : []),
+  ];
+  return watch(watched, () => compileOnce(paths, options).catch(reportFailure));
 }

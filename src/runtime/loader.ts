@@ -37,7 +37,7 @@ const trie = recordOf<Trie>({
   nodes: (value, name) => new Int32Array(ownBytes(value, name).buffer),
   text: (value, name) => new Uint16Array(ownBytes(value, name).buffer),
 });
-const tries = recordOf<Tries>({ exact: trie, folded: trie, foldedDepth: count, restrictions: trie });
+const tries = recordOf<Tries>({ exact: trie, folded: trie, foldedDepth: count, byProgram: trie });
 const rulesSection = recordOf<RulesSection>({ files: listOf(text), ends: ownBytes, records: ownBytes });
 const hostList = listOf(refine(listOf(text), (entry) => DECISIONS.some((decision) => decision === entry[1])));
 

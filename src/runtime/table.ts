@@ -14,8 +14,8 @@ export interface Tries {
   readonly exact: Trie;
   readonly folded: Trie;
   readonly foldedDepth: number;
-  /** The rules other than `allow`, under the `restrictionKey` of each head alone. */
-  readonly restrictions: Trie;
+  /** Every rule under two tokens: `allow` or `restrict`, then the `programKey` of each head. */
+  readonly byProgram: Trie;
 }
 
 /** A rule set, however it is held. */
@@ -32,7 +32,7 @@ export interface Table extends TableContents, RuleIndex {
 }
 
 /** Equal for all spellings of a program that the deep reading treats alike. */
-export function restrictionKey(program: string): string {
+export function programKey(program: string): string {
   return foldToken(baseName(program)).replace(/^=|\.exe$/g, "");
 }
 
@@ -41,17 +41,18 @@ export function prefixRulesOf(contents: TableContents): PrefixRule[] {
 }
 
 function buildTries(rules: readonly PrefixRule[]): Tries {
-  let restrictions: Trie | undefined;
+  let byProgram: Trie | undefined;
   return {
     exact: buildTrie(rules, (rule) => (rule.canonicalMatching ? undefined : rule.pattern)),
     folded: buildTrie(rules, (rule) =>
       rule.canonicalMatching ? rule.pattern.map((position) => alternativesOf(position).map(foldToken)) : undefined,
     ),
     foldedDepth: rules.reduce((depth, rule) => Math.max(depth, rule.canonicalMatching ? rule.pattern.length : 0), 0),
-    get restrictions() {
-      return (restrictions ??= buildTrie(rules, (rule) =>
-        rule.decision === "allow" ? undefined : [alternativesOf(rule.pattern[0]!).map(restrictionKey)],
-      ));
+    get byProgram() {
+      return (byProgram ??= buildTrie(rules, (rule) => [
+        rule.decision === "allow" ? "allow" : "restrict",
+        alternativesOf(rule.pattern[0]!).map(programKey),
+      ]));
     },
   };
 }

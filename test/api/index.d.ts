@@ -1,4 +1,13 @@
 type Argv = readonly string[];
+type Protocol = "http" | "https" | "socks5_tcp" | "socks5_udp";
+type Amendment = {
+    prefix: Argv;
+} | {
+    host: string;
+    protocol: Protocol;
+    decision: "allow" | "prompt" | "forbidden";
+    justification?: string;
+};
 interface Source {
     name: string;
     text: string;
@@ -35,6 +44,18 @@ type Compiled<T> = (({
 };
 /** In rising strictness. Only `requirements.toml` can say `prompt-user`. */
 type Decision = "allow" | "prompt" | "prompt-user" | "forbidden";
+interface LayerOptions {
+    /** The process's own by default. */
+    cwd?: string;
+    /** `$CODEX_HOME`, or else `~/.codex`, by default. */
+    codexHome?: string;
+    /** `/etc/codex`, or `%ProgramData%\OpenAI\Codex` on Windows, by default. */
+    systemFolder?: string;
+    /** Leave out the user's and the project's rules, as `codex exec --ignore-rules` does. */
+    ignoreRules?: boolean;
+    /** This machine's by default. */
+    platform?: Platform;
+}
 interface MatchOptions {
     /** Let `/usr/bin/git` find the rules for `git`. On by default. */
     resolveHostExecutables?: boolean;
@@ -65,7 +86,6 @@ interface PrefixRule extends Origin {
     justification?: string;
     canonicalMatching?: boolean;
 }
-type Protocol = "http" | "https" | "socks5_tcp" | "socks5_udp";
 interface NetworkRule extends Origin {
     /** Normalized: lower case, with no scheme or port. */
     host: string;
@@ -115,6 +135,19 @@ interface Policy {
     withoutAllowRules(): Policy;
     rules(): RuleSet;
 }
+interface Layers {
+    policy: Policy;
+    /** A rule file is broken, so `policy` holds the requirements alone. The diagnostics say why. */
+    fellBack: boolean;
+    /** Whether `auto_review.ignore_rules` names the model. */
+    ignoresAllowRules(model: string): boolean;
+}
+interface PolicyStore {
+    /** The policy with every amendment so far. */
+    readonly policy: Policy;
+    /** Saves the amendment and then swaps the policy. If saving fails, the policy stays as it was. */
+    amend(amendment: Amendment): Promise<Policy>;
+}
 /** Every error that rulesc throws on purpose. `code` is stable; the message is for people. */
 declare class RulescError extends Error {
     name: string;
@@ -125,17 +158,33 @@ declare class RulescError extends Error {
 declare function compile(sources: readonly Source[], options?: CompileOptions): Compiled<{
     policy: Policy;
 }>;
+/** Holds a policy that amendments change, each saved to `file` first. Amendments take turns. */
+declare function createPolicyStore(base: Policy, file: string): PolicyStore;
+/**
+ * Loads what Codex would load. As in Codex, a file that cannot be read, or invalid requirements, fail the load, while a
+ * rule file with an error discards the rule files of every layer: check `fellBack`.
+ */
+declare function loadCodexLayers(options?: LayerOptions): Compiled<Layers>;
+/** Appends the amendment to a rule file, as Codex does. Resolves to false if the file has that line already. */
+declare function saveAmendment(file: string, amendment: Amendment): Promise<boolean>;
 declare function policyToBytes(policy: Policy): Uint8Array;
 export {
+    type Amendment,
     type Argv,
     type CompileOptions,
     type Compiled,
     type Decision,
     type Diagnostic,
+    type LayerOptions,
+    type Layers,
     type Platform,
     type Policy,
+    type PolicyStore,
     RulescError,
     type Source,
     compile,
+    createPolicyStore,
+    loadCodexLayers,
+    saveAmendment,
     toBytes,
 };

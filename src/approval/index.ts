@@ -1,0 +1,2 @@
+export { approve } from "./approve.ts";
+export type { ApprovalRequest, Verdict } from "./request.ts";

@@ -1,0 +1,43 @@
+import { type ApprovalRequest, approve as verdictFor } from "../approval/index.ts";
+import { thisPlace } from "../node/machine.ts";
+import { partsOf } from "../runtime/policy.ts";
+import { splitWords } from "../runtime/words.ts";
+import { usageError } from "./failure.ts";
+import { openPolicy } from "./open-policy.ts";
+import { printJson } from "./terminal.ts";
+
+interface Options extends Pick<ApprovalRequest, "sandbox" | "escalated" | "ignoreAllowRules" | "platform"> {
+  approvalPolicy: "never" | "on-request" | "untrusted" | "granular";
+  ruleApproval: boolean;
+  sandboxApproval: boolean;
+  requestedPrefix?: string;
+  model?: string;
+  cwd?: string;
+}
+
+export async function approve(path: string, command: string[], options: Options): Promise<number> {
+  const {
+    approvalPolicy,
+    ruleApproval: rules,
+    sandboxApproval,
+    requestedPrefix,
+    model,
+    ignoreAllowRules,
+    ...rest
+  } = options;
+  if (approvalPolicy !== "granular" && !(rules && sandboxApproval))
+    usageError("--no-rule-approval and --no-sandbox-approval need --approval-policy granular");
+  const prefix = splitWords(requestedPrefix ?? "") ?? usageError("--requested-prefix has an open quote");
+  const policy = await openPolicy([path]);
+  const isIgnoredModel = model !== undefined && partsOf(policy).header.ignoreAllowRulesFor?.includes(model);
+  const request: ApprovalRequest = {
+    ...thisPlace(),
+    ...rest,
+    command,
+    approvalPolicy: approvalPolicy === "granular" ? { rules, sandboxApproval } : approvalPolicy,
+    requestedPrefix: prefix,
+    ignoreAllowRules: ignoreAllowRules || isIgnoredModel,
+  };
+  printJson(verdictFor(policy, request), 0);
+  return 0;
+}

@@ -1,0 +1,103 @@
+// Parses bash with unbash and visits every node, within limits.
+//
+// unbash rescans a nested script once for each level around it, and has no limit of its own on that. Text that could
+// make this slow is handed over in a wrapper that counts the reads, so the parser itself is stopped when work runs out.
+import { forEachChild, parse, type SyntaxNode } from "unbash";
+import { checkDepth, type Work } from "./limits.ts";
+
+const UNBASH_MAX_NESTING = 256;
+const NOT_WORTH_METERING = 200_000;
+const NODE_COST = 16;
+const NESTING_NODES = new Set([
+  "CommandExpansion",
+  "ProcessSubstitution",
+  "CompoundList",
+  "ParameterExpansion",
+  "ArithmeticExpansion",
+  "ArithmeticGroup",
+  "TestGroup",
+  "ExtendedGlob",
+]);
+
+class MeteredText extends String {
+  private readonly text: string;
+  private readonly work: Work;
+
+  constructor(text: string, work: Work) {
+    super(text);
+    this.text = text;
+    this.work = work;
+  }
+
+  override charCodeAt(index: number): number {
+    this.work.spend(1);
+    return this.text.charCodeAt(index);
+  }
+
+  override slice(start?: number, end?: number): string {
+    this.work.spend(NODE_COST);
+    return this.text.slice(start, end);
+  }
+
+  override indexOf(wanted: string, from = 0): number {
+    const found = this.text.indexOf(wanted, from);
+    this.work.spend(1 + ((found < 0 ? this.text.length : found) - from) / 64);
+    return found;
+  }
+}
+
+function occurrences(text: string, part: string): number {
+  let count = 0;
+  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + 1)) count++;
+  return count;
+}
+
+function worstCost(text: string): number {
+  const openings = occurrences(text, "(") + occurrences(text, "{") + occurrences(text, "[");
+  return 4 * text.length * Math.min(1 + openings, UNBASH_MAX_NESTING);
+}
+
+function parseWithin(text: string, work: Work): SyntaxNode {
+  // Heredocs that wait for one line feed take quadratic time.
+  work.spend(occurrences(text, "<<") ** 2 / 8);
+  const cost = worstCost(text);
+  if (cost > NOT_WORTH_METERING) return parse(new MeteredText(text, work) as unknown as string);
+  work.spend(cost + 16 * NODE_COST);
+  return parse(text);
+}
+
+/** unbash takes `name (` for the start of a function, and drops the bracket if it is not one. */
+function hidesBracket(node: SyntaxNode, source: string): boolean {
+  if (node.type !== "Command" || !node.name) return false;
+  let at = node.name.end;
+  while (source[at] === " " || source[at] === "\t" || source.startsWith("\\\n", at)) at += source[at] === "\\" ? 2 : 1;
+  return source[at] === "(";
+}
+
+/** `source` is the text that the node's positions index. */
+export type Visitor = (node: SyntaxNode, depth: number, source: string) => void;
+
+/** Visits parents before children. Returns the first syntax error, if there is one; throws `PastLimit`. */
+export function walkScript(text: string, startDepth: number, work: Work, visitor: Visitor): string | undefined {
+  let error: string | undefined;
+  let depth = startDepth;
+  let source = text;
+  function visit(node: SyntaxNode): void {
+    const [outerDepth, outerSource] = [depth, source];
+    work.spend(NODE_COST);
+    if (NESTING_NODES.has(node.type)) checkDepth(++depth);
+    // Backticks with escapes are decoded into a string of their own, which the meter does not see.
+    if (node.type === "CommandExpansion" && node.text[0] === "`" && node.text.includes("\\"))
+      work.spend(worstCost(node.text));
+    if (node.type === "Script") {
+      source = node.source ?? source;
+      error ??= node.errors?.[0]?.message;
+    } else if (hidesBracket(node, source)) error ??= "unexpected token '('";
+    visitor(node, depth, source);
+    forEachChild(node, visit);
+    depth = outerDepth;
+    source = outerSource;
+  }
+  visit(parseWithin(text, work));
+  return error;
+}

@@ -1,0 +1,49 @@
+// Runs generated scripts in a real shell, in a scratch folder, with a PATH of stubs that only log their argv.
+import { execFileSync, spawnSync } from "node:child_process";
+import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { scratch } from "./helpers.js";
+
+export const pathOf = (name) =>
+  execFileSync(
+    "sh",
+    ["-c", 'IFS=:; for d in $PATH; do [ -x "$d/$1" ] && echo "$d/$1" && break; done; true', "sh", name],
+    { encoding: "utf8" },
+  ).trim();
+
+/** `real` programs are the machine's own, for wrappers that do nothing but start a stub. */
+export function createStubShell(stubs, { real = [], files = [], shell = "bash" } = {}) {
+  const root = scratch({ "bin/": "" });
+  const [bin, logs, cwd] = ["bin", "logs", "work"].map((name) => join(root, name));
+  for (const name of stubs) {
+    writeFileSync(
+      join(bin, name),
+      `#!/bin/sh\nprintf '%s\\0' '${name}' "$@" > '${logs}'/$$\nexit \${STUB_STATUS:-0}\n`,
+    );
+    chmodSync(join(bin, name), 0o755);
+  }
+  for (const name of real) symlinkSync(pathOf(name), join(bin, name));
+  const shellPath = pathOf(shell);
+
+  function run(script, { status = 0, env = {} } = {}) {
+    for (const folder of [logs, cwd]) {
+      rmSync(folder, { recursive: true, force: true });
+      mkdirSync(folder);
+    }
+    for (const name of files) writeFileSync(join(cwd, name), "");
+    // Background commands keep the fourth pipe open, so this waits for them too.
+    const options = {
+      cwd,
+      env: { PATH: bin, HOME: cwd, LC_ALL: "C.UTF-8", STUB_STATUS: status, ...env },
+      stdio: ["ignore", "pipe", "pipe", "pipe"],
+      timeout: 20_000,
+    };
+    const { error } = spawnSync(shellPath, ["-c", script], options);
+    if (error) throw error;
+    return {
+      started: readdirSync(logs).map((name) => readFileSync(join(logs, name), "utf8").split("\0").slice(0, -1)),
+      written: readdirSync(cwd).filter((name) => !files.includes(name) || statSync(join(cwd, name)).size > 0),
+    };
+  }
+  return { run, cwd, bin };
+}
