@@ -29,6 +29,10 @@ export class SyntaxError extends Error {
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("src/generated", { recursive: true });
 generateParser();
+writeFileSync(
+  "src/generated/default-table.ts",
+  `export const DEFAULT_TABLE: number[] = [${[...readFileSync("compiled/default-programs.bin")]}];\n`,
+);
 const project = new Project({
   tsConfigFilePath: "tsconfig.json",
   compilerOptions: { noEmit: false, declaration: true },

@@ -1,8 +1,11 @@
-export { policyToBytes as toBytes } from "./emit/policy-bytes.ts";
+export { toBytes } from "./emit/to-bytes.ts";
 export type { Amendment } from "./frontend/amendment.ts";
 export { type CompileOptions, compile } from "./frontend/compile.ts";
+export { compilePrograms } from "./frontend/compile-programs.ts";
 export { createPolicyStore, type PolicyStore, saveAmendment } from "./node/amend.ts";
+export { checkFolders, type FolderCheck, type FolderError, type Folders } from "./node/folder-check.ts";
 export { type LayerOptions, type Layers, loadCodexLayers } from "./node/layers.ts";
+export type { Programs } from "./programs/types.ts";
 export type { Compiled, Diagnostic, Source } from "./runtime/diagnostics.ts";
 export { RulescError } from "./runtime/errors.ts";
 export type { Argv, Decision, Platform, Policy } from "./runtime/types.ts";

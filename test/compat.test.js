@@ -1,5 +1,6 @@
 // The files under compat/ are frozen. A failure here is mended with a migration, never by writing them again.
 import { readFileSync } from "node:fs";
+import { loadPrograms } from "rulesc/programs";
 import { loadPolicy } from "rulesc/runtime";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
@@ -14,6 +15,12 @@ test("a version 1 table of rules opens whole", () => {
   for (const { argv, decision, matches } of commands)
     assert.equal([policy.decide(argv), policy.match(argv)], [decision, matches]);
   for (const { host, decision } of hosts) assert.is(policy.decideHost(host), decision);
+});
+
+test("a version 1 table of programs opens whole", () => {
+  const programs = loadPrograms(bytesOf("v1/programs.bin"));
+  for (const { argv, answer } of JSON.parse(readText("test/compat/v1/programs.json")))
+    assert.equal(programs.classify(argv), answer);
 });
 
 test.run();

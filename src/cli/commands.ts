@@ -115,6 +115,12 @@ export async function runCommand(argv: string[]): Promise<number> {
     .addOption(choice("--decision <decision>", "for --host (default: allow)", ["allow", "prompt", "deny", "forbidden"]))
     .option("--justification <text>", "for --host");
 
+  list(
+    "classify",
+    "Class a command by a program policy, as `codex-execpolicy-legacy` did",
+    async () => (await import("./classify.ts")).classify,
+  );
+
   try {
     if (ownHelp) return await (await ownHelp())(["--help"]);
     await program.parseAsync(argv);

@@ -27,17 +27,15 @@ export function settle<T>(found: FoundSources, compiled: Compiled<T>, quiet = fa
   );
 }
 
+export function refuseMixing(found: FoundSources, strangers: readonly Input[], message: string): void {
+  const help =
+    "a table holds rules or program policies, never both; `rulesc classify` is the command for program policies";
+  for (const { name } of strangers)
+    found.diagnostics.push({ severity: "error", code: "mixed-sources", message, help, file: name });
+}
+
 export function compileFound(found: FoundSources, options: OpenOptions & { platform?: Platform }): Policy {
-  const help = "a table holds rules or programs, never both; use it with `rulesc classify`, or compile it by itself";
-  for (const { name } of found.programs) {
-    found.diagnostics.push({
-      severity: "error",
-      code: "mixed-sources",
-      message: "this is a program policy, where rules are expected",
-      help,
-      file: name,
-    });
-  }
+  refuseMixing(found, found.programs, "this is a program policy, where rules are expected");
   const { strict, platform = THIS_PLATFORM } = options;
   return settle(found, compileInputs(found, { strict, platform, place: thisPlace() }), options.quiet).policy;
 }

@@ -1,15 +1,16 @@
-import { policyToBytes } from "../emit/policy-bytes.ts";
+import { toBytes } from "../emit/to-bytes.ts";
 import { hasErrors } from "../frontend/source-file.ts";
 import { findLayers } from "../node/layers.ts";
 import { addSource, inputsOf, noSources, readSource, storeRelativeNames } from "../node/sources.ts";
 import { type Output, writeAtomically } from "../node/write-files.ts";
+import { isPrograms, programSetOf } from "../programs/program-set.ts";
 import { partsOf, ruleSetOf } from "../runtime/policy.ts";
 import { printable } from "../runtime/printable.ts";
 import type { Platform } from "../runtime/types.ts";
 import { compileFound } from "./compile-sources.ts";
 import { reportFailure, usageError } from "./failure.ts";
 import { print, printError } from "./output.ts";
-import { summarize } from "./summary.ts";
+import { summarize, summarizePrograms } from "./summary.ts";
 import { plural } from "./terminal.ts";
 import { watch } from "./watch.ts";
 
@@ -42,12 +43,16 @@ async function compileOnce(paths: string[], options: Options): Promise<number> {
     });
   }
   storeRelativeNames(inputs);
-  const policy = compileFound(found, options);
-  const outputs = options.output.map((path): Output => [path, policyToBytes(policy)]);
+  const isForPrograms = found.programs.length > 0 && found.programs.length === inputs.length;
+  const compiled = isForPrograms
+    ? (await import("./compile-programs.ts")).compileFoundPrograms(found, options.strict)
+    : compileFound(found, options);
+  const outputs = options.output.map((path): Output => [path, toBytes(compiled)]);
   writeAtomically(outputs);
-  print(
-    `compiled ${summarize(ruleSetOf(partsOf(policy)))} from ${plural(inputs.length, "file")} to ${outputs.map(showOutput).join(" and ")}`,
-  );
+  const summary = isPrograms(compiled)
+    ? summarizePrograms(programSetOf(compiled))
+    : summarize(ruleSetOf(partsOf(compiled)));
+  print(`compiled ${summary} from ${plural(inputs.length, "file")} to ${outputs.map(showOutput).join(" and ")}`);
   return 0;
 }
 

@@ -1,3 +1,4 @@
+import type { ProgramSet } from "../programs/types.ts";
 import { DECISIONS } from "../runtime/decisions.ts";
 import { alternativesOf } from "../runtime/text.ts";
 import type { RuleSet } from "../runtime/types.ts";
@@ -16,5 +17,13 @@ export function summarize({ prefixRules, networkRules, hostExecutables }: RuleSe
   ];
   if (networkRules.length > 0) parts.push(plural(networkRules.length, "network rule"));
   if (hostExecutables.length > 0) parts.push(plural(hostExecutables.length, "host executable"));
+  return parts.join(", ");
+}
+
+export function summarizePrograms({ specs, substrings, patterns }: ProgramSet): string {
+  const programs = new Set(specs.map((spec) => spec.program)).size;
+  const parts = [`${plural(specs.length, "spec")} for ${plural(programs, "program")}`];
+  if (patterns.length > 0) parts.push(plural(patterns.length, "program pattern"));
+  if (substrings.length > 0) parts.push(plural(substrings.length, "forbidden substring"));
   return parts.join(", ");
 }

@@ -5,7 +5,7 @@ import type { MatchOptions, Platform, Policy } from "../runtime/types.ts";
 import { readRequirements } from "./requirements.ts";
 import { type Compilation, runRulesFile } from "./rules-file.ts";
 import { readSettings } from "./settings.ts";
-import { hasErrors, type Input, SourceFile } from "./source-file.ts";
+import { hasErrors, type Input, readEach } from "./source-file.ts";
 
 export interface CompileOptions {
   /** A `requirements.toml`, laid over the rules. */
@@ -28,16 +28,6 @@ export interface InputOptions extends Pick<CompileOptions, "platform" | "strict"
   place?: MatchOptions;
 }
 
-export function checkSources(sources: readonly Source[]): void {
-  if (
-    !Array.isArray(sources) ||
-    !sources.every((source) => typeof source?.name === "string" && typeof source.text === "string")
-  ) {
-    throw new RulescError("invalid-request", "sources are a list of { name, text }, both strings");
-  }
-}
-
-/** Every file is tried, so that one run reports the first error of each. */
 export function compileInputs(
   inputs: Inputs,
   { platform = "posix", strict = false, place }: InputOptions,
@@ -47,16 +37,9 @@ export function compileInputs(
   const diagnostics: Diagnostic[] = [];
   const rules = { platform, prefixRules: [], networkRules: [], hostExecutables: [] };
   const compilation: Compilation = { rules, executables: new Map(), strict, place, ruleCount: 0 };
-  function readEach(list: readonly Input[], read: (file: SourceFile) => void): void {
-    checkSources(list);
-    for (const input of list) {
-      const file = new SourceFile(input, diagnostics);
-      file.attempt(() => read(file));
-    }
-  }
-  readEach(inputs.rules, (file) => runRulesFile(file, compilation));
-  readEach(inputs.settings, (file) => readSettings(file, rules));
-  readEach(inputs.requirements, (file) => readRequirements(file, compilation));
+  readEach(inputs.rules, diagnostics, (file) => runRulesFile(file, compilation));
+  readEach(inputs.settings, diagnostics, (file) => readSettings(file, rules));
+  readEach(inputs.requirements, diagnostics, (file) => readRequirements(file, compilation));
   return hasErrors(diagnostics) ? { ok: false, diagnostics } : { ok: true, policy: adoptRuleSet(rules), diagnostics };
 }
 

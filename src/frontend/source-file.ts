@@ -1,4 +1,5 @@
 import type { Diagnostic, Source } from "../runtime/diagnostics.ts";
+import { RulescError } from "../runtime/errors.ts";
 import { isLongerThan } from "../runtime/size.ts";
 import { StarlarkError } from "../starlark/errors.ts";
 
@@ -81,6 +82,20 @@ function findLineStarts(text: string): number[] {
   const starts = [0];
   for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) starts.push(at + 1);
   return starts;
+}
+
+/** Every file is tried, so that one run reports the first error of each. */
+export function readEach(inputs: readonly Input[], diagnostics: Diagnostic[], read: (file: SourceFile) => void): void {
+  if (
+    !Array.isArray(inputs) ||
+    !inputs.every((input) => typeof input?.name === "string" && typeof input.text === "string")
+  ) {
+    throw new RulescError("invalid-request", "sources are a list of { name, text }, both strings");
+  }
+  for (const input of inputs) {
+    const file = new SourceFile(input, diagnostics);
+    file.attempt(() => read(file));
+  }
 }
 
 export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {

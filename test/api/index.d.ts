@@ -44,6 +44,34 @@ type Compiled<T> = (({
 };
 /** In rising strictness. Only `requirements.toml` can say `prompt-user`. */
 type Decision = "allow" | "prompt" | "prompt-user" | "forbidden";
+type FolderError = {
+    type: "ReadablePathNotInReadableFolders" | "WriteablePathNotInWriteableFolders";
+    file: string;
+    folders: string[];
+} | {
+    type: "CannotCheckRelativePath";
+    file: string;
+} | {
+    type: "CannotCanonicalizePath";
+    file: string;
+    error: string;
+} | {
+    type: "CannotCheckUnknownArg";
+    value: string;
+};
+type FolderCheck = {
+    ok: true;
+    executable: string;
+} | {
+    ok: false;
+    error: FolderError;
+};
+/** All absolute. The folders must be canonical already; neither list implies the other. */
+interface Folders {
+    cwd?: string;
+    readable: readonly string[];
+    writeable: readonly string[];
+}
 interface LayerOptions {
     /** The process's own by default. */
     cwd?: string;
@@ -148,15 +176,137 @@ interface PolicyStore {
     /** Saves the amendment and then swaps the policy. If saving fails, the policy stays as it was. */
     amend(amendment: Amendment): Promise<Policy>;
 }
+type ArgType = {
+    Literal: string;
+} | "OpaqueNonFile" | "ReadableFile" | "WriteableFile" | "PositiveInteger" | "SedCommand" | "Unknown";
+/** A command that a spec accepted, with each argument typed. */
+interface Exec {
+    program: string;
+    flags: {
+        name: string;
+    }[];
+    opts: {
+        name: string;
+        value: string;
+        type: ArgType;
+    }[];
+    args: {
+        index: number;
+        type: ArgType;
+        value: string;
+    }[];
+    system_path: string[];
+}
+interface ExecCall {
+    program: string;
+    args: string[];
+}
+interface Positional {
+    index: number;
+    value: string;
+}
+type ArgMatcher = Exclude<ArgType, "Unknown"> | "ReadableFiles" | "ReadableFilesOrCwd" | "UnverifiedVarargs";
+type ClassifyError = {
+    type: "NoSpecForProgram" | "DoubleDashNotSupportedYet";
+    program: string;
+} | {
+    type: "UnknownOption" | "OptionMissingValue";
+    program: string;
+    option: string;
+} | {
+    type: "OptionFollowedByOptionInsteadOfValue";
+    program: string;
+    option: string;
+    value: string;
+} | {
+    type: "MissingRequiredOptions";
+    program: string;
+    options: string[];
+} | {
+    type: "UnexpectedArguments";
+    program: string;
+    args: Positional[];
+} | {
+    type: "RangeEndOutOfBounds";
+    end: number;
+    len: number;
+} | {
+    type: "PrefixOverlapsSuffix" | "EmptyFileName";
+} | {
+    type: "LiteralValueDidNotMatch";
+    expected: string;
+    actual: string;
+} | {
+    type: "InvalidPositiveInteger";
+    value: string;
+} | {
+    type: "SedCommandNotProvablySafe";
+    command: string;
+} | {
+    type: "NotEnoughArgs";
+    program: string;
+    args: Positional[];
+    arg_patterns: ArgMatcher[];
+} | {
+    type: "VarargMatcherDidNotMatchAnything";
+    program: string;
+    matcher: ArgMatcher;
+} | {
+    type: "MultipleVarargPatterns";
+    program: string;
+    first: ArgMatcher;
+    second: ArgMatcher;
+};
+type Classification = {
+    result: "safe" | "match";
+    match: Exec;
+} | {
+    result: "forbidden";
+    reason: string;
+    cause: {
+        Program: {
+            program: string;
+            exec_call: ExecCall;
+        };
+    } | {
+        Arg: {
+            arg: string;
+            exec_call: ExecCall;
+        };
+    } | {
+        Exec: {
+            exec: Exec;
+        };
+    };
+} | {
+    result: "unverified";
+    error: ClassifyError;
+};
+/** Immutable. */
+interface Programs {
+    /** `safe` writes no file; `match` may write those it types as writeable. Throws `invalid-command`. */
+    classify(argv: Argv): Classification;
+}
 /** Every error that rulesc throws on purpose. `code` is stable; the message is for people. */
 declare class RulescError extends Error {
     name: string;
     readonly code: string;
     constructor(code: string, message: string);
 }
+/**
+ * Checks that a command which `programs` accepted reads and writes only within the folders, following links, and names
+ * the executable to run. Throws `invalid-request` for a folder that is not absolute.
+ */
+declare function checkFolders(programs: Programs, exec: Exec, folders: Folders): FolderCheck;
 /** Compiles `.rules` sources, lowest layer first. Faults in them come back as diagnostics. */
 declare function compile(sources: readonly Source[], options?: CompileOptions): Compiled<{
     policy: Policy;
+}>;
+/** Compiles `.policy` sources into one policy. Faults in them come back as diagnostics. */
+declare function compilePrograms(sources: readonly Source[], options?: {
+    strict?: boolean;
+}): Compiled<{
+    programs: Programs;
 }>;
 /** Holds a policy that amendments change, each saved to `file` first. Amendments take turns. */
 declare function createPolicyStore(base: Policy, file: string): PolicyStore;
@@ -167,7 +317,8 @@ declare function createPolicyStore(base: Policy, file: string): PolicyStore;
 declare function loadCodexLayers(options?: LayerOptions): Compiled<Layers>;
 /** Appends the amendment to a rule file, as Codex does. Resolves to false if the file has that line already. */
 declare function saveAmendment(file: string, amendment: Amendment): Promise<boolean>;
-declare function policyToBytes(policy: Policy): Uint8Array;
+/** The table for `loadPolicy` or `loadPrograms`. The same rules always give the same bytes. */
+declare function toBytes(compiled: Policy | Programs): Uint8Array;
 export {
     type Amendment,
     type Argv,
@@ -175,14 +326,20 @@ export {
     type Compiled,
     type Decision,
     type Diagnostic,
+    type FolderCheck,
+    type FolderError,
+    type Folders,
     type LayerOptions,
     type Layers,
     type Platform,
     type Policy,
     type PolicyStore,
+    type Programs,
     RulescError,
     type Source,
+    checkFolders,
     compile,
+    compilePrograms,
     createPolicyStore,
     loadCodexLayers,
     saveAmendment,

@@ -4,7 +4,8 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import fc from "fast-check";
-import { compile, toBytes } from "rulesc";
+import { compile, compilePrograms, toBytes } from "rulesc";
+import { loadPrograms } from "rulesc/programs";
 import { loadPolicy } from "rulesc/runtime";
 import * as assert from "uvu/assert";
 
@@ -30,6 +31,12 @@ export function policyOf(texts, { settings, requirements, ...options } = {}) {
   });
   assert.ok(result.ok, result.diagnostics[0]?.message);
   return loadPolicy(toBytes(result.policy));
+}
+
+export function programsOf(text) {
+  const result = compilePrograms([{ name: "case.policy", text }]);
+  assert.ok(result.ok, result.diagnostics[0]?.message);
+  return loadPrograms(toBytes(result.programs));
 }
 
 export function throwsCode(work, code) {

@@ -1,0 +1,15 @@
+import { compilePrograms } from "../frontend/compile-programs.ts";
+import { decodeSource, type FoundSources, noSources } from "../node/sources.ts";
+import type { Programs } from "../programs/types.ts";
+import { refuseMixing, settle } from "./compile-sources.ts";
+
+export function compileFoundPrograms(found: FoundSources, strict?: boolean): Programs {
+  return settle(found, compilePrograms(found.programs, { strict })).programs;
+}
+
+export function compileProgramFile(path: string, bytes: Buffer): Programs {
+  const found = noSources();
+  (path.endsWith(".rules") ? found.rules : found.programs).push(...decodeSource(path, bytes, found.diagnostics));
+  refuseMixing(found, found.rules, "this is a rule file, where a program policy is expected");
+  return compileFoundPrograms(found);
+}
