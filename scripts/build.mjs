@@ -4,6 +4,7 @@ import peggy from "peggy";
 import { Project } from "ts-morph";
 import { bundleCli } from "./bundle-cli.mjs";
 import { writeDeclarations } from "./declarations.mjs";
+import { writeSupportCode } from "./support-code.mjs";
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 const entries = Object.fromEntries(
@@ -37,6 +38,7 @@ const project = new Project({
   tsConfigFilePath: "tsconfig.json",
   compilerOptions: { noEmit: false, declaration: true },
 });
+writeSupportCode(project);
 await build({
   entryPoints: entries,
   outdir: "dist",

@@ -1,4 +1,4 @@
-import { SyntaxKind } from "ts-morph";
+import { Node, SyntaxKind } from "ts-morph";
 
 const statementOf = (node) =>
   node.getParent()?.getKind() === SyntaxKind.SourceFile ? node : node.getParent() && statementOf(node.getParent());
@@ -7,7 +7,7 @@ const statementOf = (node) =>
  * The given declarations and all of ours that they refer to, as the text of one module with no imports.
  * What a statement needs stands before it.
  */
-export function flatten(roots) {
+export function flatten(roots, separator = "\n") {
   const seen = new Set();
   const ordered = [];
   function visit(declaration) {
@@ -20,7 +20,9 @@ export function flatten(roots) {
       const symbol =
         parent.getKind() === SyntaxKind.ShorthandPropertyAssignment ? parent.getValueSymbol() : name.getSymbol();
       for (const target of (symbol?.getAliasedSymbol() ?? symbol)?.getDeclarations() ?? []) {
-        const isTopLevel = statementOf(target) === target || target.getVariableStatement?.() === statementOf(target);
+        const isTopLevel =
+          statementOf(target) === target ||
+          (Node.isVariableDeclaration(target) && target.getVariableStatement() === statementOf(target));
         if (isTopLevel) visit(target);
       }
     }
@@ -30,5 +32,5 @@ export function flatten(roots) {
   const names = ordered.map((statement) => (statement.getDeclarations?.()[0] ?? statement).getName());
   const repeated = names.find((name, index) => names.indexOf(name) !== index);
   if (repeated) throw new Error(`two declarations named ${repeated} cannot share a module`);
-  return ordered.map((statement) => statement.getText(true).replace(/^export /m, "")).join("\n");
+  return ordered.map((statement) => statement.getText(true).replace(/^export /m, "")).join(separator);
 }

@@ -1,9 +1,15 @@
 // Runs each uvu file in a process of its own and adds up the results. Arguments choose files by part of their name.
 import { execFile } from "node:child_process";
+import { randomInt } from "node:crypto";
 import { readdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
 
-const filters = process.argv.slice(2);
+const filters = process.argv.slice(2).filter((argument) => argument !== "--long");
+if (process.argv.includes("--long")) {
+  process.env.RULESC_SEED ??= String(randomInt(2 ** 31));
+  process.env.RULESC_RUNS_FACTOR ??= "25";
+  console.log(`to repeat this run: RULESC_SEED=${process.env.RULESC_SEED} npm run test:long`);
+}
 const queue = readdirSync("test").filter(
   (name) => name.endsWith(".test.js") && (filters.length === 0 || filters.some((part) => name.includes(part))),
 );

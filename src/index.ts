@@ -1,4 +1,5 @@
 export { toBytes } from "./emit/to-bytes.ts";
+export { toModule } from "./emit/to-module.ts";
 export type { Amendment } from "./frontend/amendment.ts";
 export { type CompileOptions, compile } from "./frontend/compile.ts";
 export { compilePrograms } from "./frontend/compile-programs.ts";

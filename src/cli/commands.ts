@@ -49,12 +49,16 @@ export async function runCommand(argv: string[]): Promise<number> {
 
   declare(
     "compile",
-    "Compile rule files to a table",
+    "Compile rule files, or program policies, to a table or a TypeScript module",
     "rules/ -o policy.bin",
     async () => (await import("./compile.ts")).compile,
   )
     .argument("[source...]", "files or folders; several are layers, lowest first")
-    .requiredOption("-o, --output <file>", "where to write; may be repeated", collect)
+    .requiredOption(
+      "-o, --output <file>",
+      "where to write: a module if it ends in .ts, else a table; may be repeated",
+      collect,
+    )
     .option("--requirements <file>", "lay a requirements.toml on top")
     .option("--codex", "add, below the sources, the layers that Codex would load here")
     .option("--ignore-rules", "with --codex, leave out the user's and the project's rules")

@@ -1,4 +1,5 @@
 import { toBytes } from "../emit/to-bytes.ts";
+import { toModule } from "../emit/to-module.ts";
 import { hasErrors } from "../frontend/source-file.ts";
 import { findLayers } from "../node/layers.ts";
 import { addSource, inputsOf, noSources, readSource, storeRelativeNames } from "../node/sources.ts";
@@ -47,7 +48,9 @@ async function compileOnce(paths: string[], options: Options): Promise<number> {
   const compiled = isForPrograms
     ? (await import("./compile-programs.ts")).compileFoundPrograms(found, options.strict)
     : compileFound(found, options);
-  const outputs = options.output.map((path): Output => [path, toBytes(compiled)]);
+  const outputs: Output[] = [];
+  for (const path of options.output)
+    outputs.push([path, /\.[cm]?ts$/.test(path) ? await toModule(compiled) : toBytes(compiled)]);
   writeAtomically(outputs);
   const summary = isPrograms(compiled)
     ? summarizePrograms(programSetOf(compiled))

@@ -319,6 +319,8 @@ declare function loadCodexLayers(options?: LayerOptions): Compiled<Layers>;
 declare function saveAmendment(file: string, amendment: Amendment): Promise<boolean>;
 /** The table for `loadPolicy` or `loadPrograms`. The same rules always give the same bytes. */
 declare function toBytes(compiled: Policy | Programs): Uint8Array;
+/** The source of a TypeScript module that answers as the policy does and needs no rulesc. */
+declare function toModule(compiled: Policy | Programs): Promise<string>;
 export {
     type Amendment,
     type Argv,
@@ -344,4 +346,5 @@ export {
     loadCodexLayers,
     saveAmendment,
     toBytes,
+    toModule,
 };

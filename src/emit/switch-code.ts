@@ -1,0 +1,60 @@
+// Writes a trie as nested `switch` statements. It decides nothing: the branches are the trie's own.
+import type { CodeBlockWriter, WriterFunction } from "ts-morph";
+import { FORK, idsAt, SLOT_SHIFT, type Trie } from "../runtime/trie.ts";
+import type { PrefixRule } from "../runtime/types.ts";
+import { quote } from "./literals.ts";
+
+const DEEPEST = 32;
+
+function tokenAt({ text }: Trie, offset: number): string {
+  const length = text[offset]! | (text[offset + 1]! << 16);
+  return Array.from(text.subarray(offset + 2, offset + 2 + length), (unit) => String.fromCharCode(unit)).join("");
+}
+
+/** Each child of a node with the offsets of the tokens that lead to it, in the order in which the rules named them. */
+function branchesOf({ nodes }: Trie, node: number): [child: number, offsets: number[]][] {
+  const branches = new Map<number, number[]>();
+  for (let slot = 0; slot < nodes[node]! >>> SLOT_SHIFT; slot++) {
+    const child = nodes[node + 3 + 2 * slot]!;
+    if (child !== 0 && !branches.has(child)) branches.set(child, []);
+    branches.get(child)?.push(nodes[node + 2 + 2 * slot]!);
+  }
+  return [...branches].sort(([left], [right]) => left - right);
+}
+
+/** Whether the code would have at most so many cases. Nodes that the trie shares are written once for each parent. */
+export function fitsInCases(trie: Trie, most: number): boolean {
+  let room = most;
+  const fits = (node: number, depth: number): boolean =>
+    depth <= DEEPEST &&
+    branchesOf(trie, node).every(([child, offsets]) => (room -= offsets.length) >= 0 && fits(child, depth + 1));
+  return fits(0, 0);
+}
+
+/** The body of a `Search` function over `argv` and `ids`. */
+export function switchBody(trie: Trie, rules: readonly PrefixRule[]): WriterFunction {
+  function writeNode(writer: CodeBlockWriter, node: number, depth: number): void {
+    const ids: number[] = [];
+    idsAt(trie.nodes, node, ids);
+    for (const id of ids) writer.writeLine(`found |= hit(ids, ${id}, ${quote(rules[id]!.decision)});`);
+    const branches = branchesOf(trie, node);
+    if (trie.nodes[node]! & FORK) for (const [chain] of branches) writeNode(writer, chain, depth);
+    else if (branches.length > 0) {
+      writer.write(`switch (argv[${depth}])`).block(() => {
+        for (const [child, offsets] of branches) {
+          for (const token of offsets.map((offset) => tokenAt(trie, offset)).sort())
+            writer.writeLine(`case ${quote(token)}:`);
+          writer.indent(() => {
+            writeNode(writer, child, depth + 1);
+            writer.writeLine("break;");
+          });
+        }
+      });
+    }
+  }
+  return (writer) => {
+    writer.writeLine("let found = 0;");
+    writeNode(writer, 0, 0);
+    writer.writeLine("return found;");
+  };
+}

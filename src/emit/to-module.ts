@@ -1,0 +1,12 @@
+import { checkProgramSet, isPrograms, programSetOf } from "../programs/program-set.ts";
+import type { Programs } from "../programs/types.ts";
+import type { Policy } from "../runtime/types.ts";
+
+/** The source of a TypeScript module that answers as the policy does and needs no rulesc. */
+export async function toModule(compiled: Policy | Programs): Promise<string> {
+  // ts-morph takes half a second to load.
+  const { policyModule, programsModule } = await import("./module.ts");
+  return isPrograms(compiled)
+    ? programsModule(checkProgramSet(programSetOf(compiled), "programs"))
+    : policyModule(compiled);
+}

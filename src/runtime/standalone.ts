@@ -1,0 +1,49 @@
+// What a generated module needs besides its own data. The build copies these, with all that they use, into the text
+// that `toModule` writes; they are no part of the runtime's bundle.
+import { ALL_DECISIONS, bitOf } from "./decisions.ts";
+import { evaluateWith } from "./evaluation.ts";
+import { createHostMatcher, resolveHosts } from "./hosts.ts";
+import { createMatcher, executablesByName, type Search } from "./matcher.ts";
+import { searchTrie } from "./trie.ts";
+import type { Argv, Decision, EvaluateOptions, Evaluation, Policy, RuleSet } from "./types.ts";
+
+export interface Standalone extends Pick<Policy, "decide" | "match" | "decideHost" | "domains"> {
+  evaluate(argv: Argv, options: EvaluateOptions): Evaluation;
+}
+
+function freezeDeeply(value: unknown): void {
+  if (typeof value === "object" && value !== null) Object.values(Object.freeze(value)).forEach(freezeDeeply);
+}
+
+export function assemble(
+  ruleSet: RuleSet,
+  searchExact: Search,
+  searchFolded: Search = () => 0,
+  foldedDepth = 0,
+): Standalone {
+  freezeDeeply(ruleSet);
+  const { platform, prefixRules, networkRules, hostExecutables } = ruleSet;
+  const table = { searchExact, searchFolded, foldedDepth, rule: (id: number) => prefixRules[id]! };
+  const matcher = createMatcher(
+    [{ table, mask: ALL_DECISIONS }],
+    platform,
+    executablesByName(hostExecutables, platform),
+  );
+  return {
+    ...matcher,
+    ...createHostMatcher(() => resolveHosts(networkRules)),
+    evaluate: (argv, options) => evaluateWith(matcher.match, platform, argv, options),
+  };
+}
+
+/** Records that the rule with this number matches. */
+export function hit(ids: number[] | undefined, id: number, decision: Decision): number {
+  ids?.push(id);
+  return bitOf(decision);
+}
+
+/** Searches a trie whose two arrays are given as JSON. */
+export function embeddedSearch(nodes: string, text: string): Search {
+  const trie = { nodes: new Int32Array(JSON.parse(nodes)), text: new Uint16Array(JSON.parse(text)) };
+  return (argv, ids) => searchTrie(trie, argv, ids);
+}
