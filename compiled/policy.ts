@@ -508,7 +508,7 @@ interface RuleSet {
 
 type Argv = readonly string[];
 
-/** Gives the mask of the rules that are a prefix of `argv`, and adds their ids to `ids`. */
+/** Gives the mask of the rules that are a prefix of `argv`, and adds their ids to `ids`, in no order. */
 type Search = (argv: Argv, ids?: number[]) => number;
 
 interface MatchOptions {
@@ -685,7 +685,11 @@ function createMatcher(
   const hasFolded = views.some((view) => view.table.foldedDepth > 0);
   const accepts = (name: string, path: string): boolean => executables.get(name)?.paths.includes(path) ?? true;
 
+  // Most policies are one table with no caseless rule, and need no loop.
+  const only = views.length === 1 && !hasFolded ? views[0] : undefined;
+
   function search(argv: Argv): number {
+    if (only) return only.table.searchExact(argv) & only.mask;
     let found = 0;
     for (let index = 0; index < views.length; index++)
       found |= searchTable(views[index]!.table, argv) & views[index]!.mask;

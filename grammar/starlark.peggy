@@ -2,7 +2,7 @@
 // a string with one character for each token, so `offset()` is a token's number. `options.tree` builds the nodes that
 // need checking; the node shapes are in src/starlark/syntax.ts.
 //
-// No alternative parses what an earlier one has parsed, so the parser runs in linear time without a cache.
+// Apart from the short cuts, no alternative parses what an earlier one has, so the parser runs in linear time without a cache.
 
 {
   const { tree } = options;
@@ -16,7 +16,7 @@ File = lines:Line* { return lines.flat(); }
 
 // Statements
 
-Line = SimpleLine / Def / If / For
+Line = LiteralCall / SimpleLine / Def / If / For
 
 Block
   = ":" @SimpleLine
@@ -75,7 +75,7 @@ Argument
 Tests = items:Test|1.., ","| { return tree.sequence(start(), items); }
 
 Test
-  = @Literal &[,)\]] // Most of a rule file is literals; this spares them the descent.
+  = @(Literal / LiteralList) &[,)\]]
   / value:Logical tail:(IF @Logical ELSE @Test)? {
     return tail ? { kind: "conditional", at: start(), condition: tail[0], value, otherwise: tail[1] } : value;
   }
@@ -158,6 +158,23 @@ FormatString = FORMAT_START parts:FormatPart* FORMAT_END { return { kind: "forma
 FormatPart
   = value:Literal { return { value, repr: false }; }
   / "{" value:Test conversion:(CONVERSION { return values[offset()]; })? "}" { return { value, repr: conversion === "r" }; }
+
+// Short cuts. Most of a rule file is calls with literal arguments, and these spare them the descent through the
+// operators. Each gives the node that the long way would, and looks at most two brackets deep before it gives up.
+
+LiteralCall = object:Name "(" list:LiteralArgument|1.., ","| ","? ")" NEWLINE {
+  const stop = ends[range().end - 2];
+  const value = { kind: "call", at: object.at, object, arguments: tree.checkArguments(compact(list)), end: stop };
+  return { kind: "expression", at: object.at, end: stop, value };
+}
+
+LiteralArgument = named:(NAME "=")? value:(Literal / LiteralList) {
+  return { at: start(), stars: 0, name: named ? values[offset()] : null, value };
+}
+
+LiteralList = "[" items:(Literal / FlatList)|1.., ","| ","? "]" { return { kind: "list", at: start(), items: compact(items) }; }
+
+FlatList = "[" items:Literal|1.., ","| ","? "]" { return { kind: "list", at: start(), items: compact(items) }; }
 
 // Tokens. Punctuation stands for itself.
 

@@ -5,7 +5,7 @@ import { createRequire } from "node:module";
 import { relative, resolve } from "node:path";
 import { build } from "esbuild";
 
-const BUNDLED = ["msgpackr", "unbash"];
+const BUNDLED = ["msgpackr", "smol-toml", "unbash"];
 const LAZY_UNBASH = `
   let unbash;
   export const parse = (text) => (unbash ??= require("./unbash.cjs")).parse(text);

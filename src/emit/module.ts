@@ -92,8 +92,8 @@ export function policyModule(policy: Policy, chosenForm?: ModuleForm): string {
   const { tries } = flatTableOf(policy);
   const form = chosenForm ?? formFor(rules, tries);
   function search(name: string, trie: Trie, summary: string): Statement {
-    const isEmpty = trie.nodes[0] === 0;
-    if (form === "table") return constant(name, `embeddedSearch("[${trie.nodes}]", "[${trie.text}]")`);
+    const isEmpty = trie.starts.length === 1;
+    if (form === "table") return constant(name, `embeddedSearch("[[${trie.nodes}],[${trie.text}],[${trie.starts}]]")`);
     const [parameters, body] = isEmpty
       ? ["", "return 0;"]
       : ["argv: Argv, ids?: number[]", switchBody(trie, rules.prefixRules)];

@@ -1,23 +1,18 @@
 // Writes a trie as nested `switch` statements. It decides nothing: the branches are the trie's own.
 import type { CodeBlockWriter, WriterFunction } from "ts-morph";
-import { FORK, idsAt, SLOT_SHIFT, type Trie } from "../runtime/trie.ts";
+import { FORK, idsAt, LOW_BITS, type Trie, tokenAt } from "../runtime/trie.ts";
 import type { PrefixRule } from "../runtime/types.ts";
 import { quote } from "./literals.ts";
 
 const DEEPEST = 32;
 
-function tokenAt({ text }: Trie, offset: number): string {
-  const length = text[offset]! | (text[offset + 1]! << 16);
-  return Array.from(text.subarray(offset + 2, offset + 2 + length), (unit) => String.fromCharCode(unit)).join("");
-}
-
-/** Each child of a node with the offsets of the tokens that lead to it, in the order in which the rules named them. */
-function branchesOf({ nodes }: Trie, node: number): [child: number, offsets: number[]][] {
+/** Each child of a node with the numbers of the tokens that lead to it, in the order in which the rules named them. */
+function branchesOf({ nodes }: Trie, node: number): [child: number, numbers: number[]][] {
   const branches = new Map<number, number[]>();
-  for (let slot = 0; slot < nodes[node]! >>> SLOT_SHIFT; slot++) {
+  for (let slot = 0; slot < nodes[node]! >>> LOW_BITS; slot++) {
     const child = nodes[node + 3 + 2 * slot]!;
     if (child !== 0 && !branches.has(child)) branches.set(child, []);
-    branches.get(child)?.push(nodes[node + 2 + 2 * slot]!);
+    branches.get(child)?.push(nodes[node + 2 + 2 * slot]! >>> LOW_BITS);
   }
   return [...branches].sort(([left], [right]) => left - right);
 }
@@ -27,7 +22,7 @@ export function fitsInCases(trie: Trie, most: number): boolean {
   let room = most;
   const fits = (node: number, depth: number): boolean =>
     depth <= DEEPEST &&
-    branchesOf(trie, node).every(([child, offsets]) => (room -= offsets.length) >= 0 && fits(child, depth + 1));
+    branchesOf(trie, node).every(([child, numbers]) => (room -= numbers.length) >= 0 && fits(child, depth + 1));
   return fits(0, 0);
 }
 
@@ -41,8 +36,8 @@ export function switchBody(trie: Trie, rules: readonly PrefixRule[]): WriterFunc
     if (trie.nodes[node]! & FORK) for (const [chain] of branches) writeNode(writer, chain, depth);
     else if (branches.length > 0) {
       writer.write(`switch (argv[${depth}])`).block(() => {
-        for (const [child, offsets] of branches) {
-          for (const token of offsets.map((offset) => tokenAt(trie, offset)).sort())
+        for (const [child, numbers] of branches) {
+          for (const token of numbers.map((number) => tokenAt(trie, number)).sort())
             writer.writeLine(`case ${quote(token)}:`);
           writer.indent(() => {
             writeNode(writer, child, depth + 1);

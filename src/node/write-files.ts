@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { chmodSync, existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { RulescError } from "../runtime/errors.ts";
@@ -19,7 +18,7 @@ export function writeAtomically(outputs: readonly Output[]): void {
       else {
         const target = old ? realpathSync(path) : path;
         mkdirSync(dirname(target), { recursive: true });
-        const temporary = join(dirname(target), `.rulesc-${randomUUID()}.tmp`);
+        const temporary = join(dirname(target), `.rulesc-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
         staged.push({ path, temporary, target });
         writeFileSync(temporary, content, { flag: "wx", flush: true, mode: old?.mode });
         if (old) chmodSync(temporary, old.mode);

@@ -33,9 +33,11 @@ export type RuleRecord = [
 
 // Copies keep the policy safe from later writes to the caller's buffer, and align the typed arrays.
 const ownBytes: Checker<Uint8Array> = (value, name) => new Uint8Array(binary(value, name));
+const words: Checker<Int32Array> = (value, name) => new Int32Array(ownBytes(value, name).buffer);
 const trie = recordOf<Trie>({
-  nodes: (value, name) => new Int32Array(ownBytes(value, name).buffer),
+  nodes: words,
   text: (value, name) => new Uint16Array(ownBytes(value, name).buffer),
+  starts: words,
 });
 const tries = recordOf<Tries>({ exact: trie, folded: trie, foldedDepth: count, byProgram: trie });
 const rulesSection = recordOf<RulesSection>({ files: listOf(text), ends: ownBytes, records: ownBytes });

@@ -3,10 +3,8 @@
 import { bitOf, strictestIn } from "./decisions.ts";
 import { executableKey, type ResolvedProgram, resolveProgram } from "./paths.ts";
 import { alternativesOf, foldToken } from "./text.ts";
+import type { Search } from "./trie.ts";
 import type { Argv, Decision, HostExecutable, Match, MatchOptions, Platform, Policy, PrefixRule } from "./types.ts";
-
-/** Gives the mask of the rules that are a prefix of `argv`, and adds their ids to `ids`. */
-export type Search = (argv: Argv, ids?: number[]) => number;
 
 export interface RuleIndex {
   readonly searchExact: Search;
@@ -54,7 +52,11 @@ export function createMatcher(
   const hasFolded = views.some((view) => view.table.foldedDepth > 0);
   const accepts = (name: string, path: string): boolean => executables.get(name)?.paths.includes(path) ?? true;
 
+  // Most policies are one table with no caseless rule, and need no loop.
+  const only = views.length === 1 && !hasFolded ? views[0] : undefined;
+
   function search(argv: Argv): number {
+    if (only) return only.table.searchExact(argv) & only.mask;
     let found = 0;
     for (let index = 0; index < views.length; index++)
       found |= searchTable(views[index]!.table, argv) & views[index]!.mask;

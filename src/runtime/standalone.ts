@@ -3,8 +3,8 @@
 import { ALL_DECISIONS, bitOf } from "./decisions.ts";
 import { evaluateWith } from "./evaluation.ts";
 import { createHostMatcher, resolveHosts } from "./hosts.ts";
-import { createMatcher, executablesByName, type Search } from "./matcher.ts";
-import { searchTrie } from "./trie.ts";
+import { createMatcher, executablesByName } from "./matcher.ts";
+import { type Search, searchOf } from "./trie.ts";
 import type { Argv, Decision, EvaluateOptions, Evaluation, Policy, RuleSet } from "./types.ts";
 
 export interface Standalone extends Pick<Policy, "decide" | "match" | "decideHost" | "domains"> {
@@ -42,8 +42,8 @@ export function hit(ids: number[] | undefined, id: number, decision: Decision): 
   return bitOf(decision);
 }
 
-/** Searches a trie whose two arrays are given as JSON. */
-export function embeddedSearch(nodes: string, text: string): Search {
-  const trie = { nodes: new Int32Array(JSON.parse(nodes)), text: new Uint16Array(JSON.parse(text)) };
-  return (argv, ids) => searchTrie(trie, argv, ids);
+/** Searches a trie whose arrays are given as JSON. */
+export function embeddedSearch(json: string): Search {
+  const [nodes, text, starts] = JSON.parse(json) as [number[], number[], number[]];
+  return searchOf({ nodes: new Int32Array(nodes), text: new Uint16Array(text), starts: new Int32Array(starts) });
 }

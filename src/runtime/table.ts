@@ -2,7 +2,7 @@ import { type ResolvedHosts, resolveHosts } from "./hosts.ts";
 import type { RuleIndex } from "./matcher.ts";
 import { baseName } from "./paths.ts";
 import { alternativesOf, foldToken } from "./text.ts";
-import { searchTrie, type Trie } from "./trie.ts";
+import { type Search, searchOf, type Trie } from "./trie.ts";
 import { buildTrie } from "./trie-builder.ts";
 import type { NetworkRule, PrefixRule, RuleSet } from "./types.ts";
 
@@ -28,6 +28,7 @@ export interface TableContents {
 
 export interface Table extends TableContents, RuleIndex {
   readonly tries: Tries;
+  readonly searchByProgram: Search;
   hosts(): ResolvedHosts;
 }
 
@@ -64,12 +65,14 @@ export function createTable(
   hosts: () => ResolvedHosts = () => resolveHosts(contents.networkRules()),
 ): Table {
   const { exact, folded, foldedDepth } = tries;
+  let byProgram: Search | undefined;
   return {
     ...contents,
     tries,
     hosts,
     foldedDepth,
-    searchExact: (argv, ids) => searchTrie(exact, argv, ids),
-    searchFolded: (argv, ids) => searchTrie(folded, argv, ids),
+    searchExact: searchOf(exact),
+    searchFolded: searchOf(folded),
+    searchByProgram: (argv, ids) => (byProgram ??= searchOf(tries.byProgram))(argv, ids),
   };
 }

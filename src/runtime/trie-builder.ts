@@ -5,117 +5,129 @@
 // linear in the size of the patterns; a node that cannot pay becomes a fork over one chain for each of its rules.
 import { bitOf } from "./decisions.ts";
 import { alternativesOf } from "./text.ts";
-import { FORK, firstSlot, LINEAR_SLOTS, SLOT_SHIFT, type Trie } from "./trie.ts";
+import { FORK, firstSlot, hashOf, LOW_BITS, SAMPLED, type Trie, tagOf } from "./trie.ts";
 import type { PrefixRule } from "./types.ts";
 
 export type Pattern = readonly (string | readonly string[])[];
+
+/** One rule's id, or several. Most sets have one member, and then need no array. */
+type RuleIds = number | number[];
 
 /** Indexes each rule under `patternOf(rule)`, leaving out those for which it gives nothing. */
 export function buildTrie(rules: readonly PrefixRule[], patternOf: (rule: PrefixRule) => Pattern | undefined): Trie {
   const patterns = rules.map(patternOf);
   const everyRule: number[] = [];
-  const chainStart: number[] = [];
-  let chainCount = 0;
+  const chainStart = new Int32Array(rules.length + 1);
   let budget = 256;
   patterns.forEach((pattern, id) => {
-    chainStart.push(chainCount);
-    if (!pattern) return;
-    everyRule.push(id);
-    chainCount += pattern.length + 1;
-    for (const position of pattern) budget += 4 * widthOf(position);
+    chainStart[id + 1] = chainStart[id]! + (pattern ? pattern.length + 1 : 0);
+    if (pattern) everyRule.push(id);
+    for (let depth = 0; pattern && depth < pattern.length; depth++) budget += 4 * widthOf(pattern[depth]!);
   });
 
-  const stateRules = [everyRule];
+  const stateRules: RuleIds[] = [everyRule];
   const stateDepths = [0];
-  const chains = new Int32Array(chainCount);
+  const chains = new Int32Array(chainStart[rules.length]!);
   const shared = new Map<string, number>();
-  const addState = (ids: number[], depth: number): number => stateDepths.push(depth) && stateRules.push(ids) - 1;
-  function stateOf(ids: number[], depth: number): number {
-    if (ids.length === 1) return (chains[chainStart[ids[0]!]! + depth] ||= addState(ids, depth));
+  const addState = (ids: RuleIds, depth: number): number => stateDepths.push(depth) && stateRules.push(ids) - 1;
+  function stateOf(ids: RuleIds, depth: number): number {
+    if (typeof ids === "number") return (chains[chainStart[ids]! + depth] ||= addState(ids, depth));
     const key = `${depth}:${ids}`;
-    if (!shared.has(key)) shared.set(key, addState(ids, depth));
-    return shared.get(key)!;
+    return shared.get(key) ?? shared.set(key, addState(ids, depth)).get(key)!;
   }
 
-  const offsets = new Map<string, number>();
-  let textLength = 0;
-  function offsetOf(token: string): number {
-    let offset = offsets.get(token);
-    if (offset === undefined) {
-      offset = textLength;
-      offsets.set(token, offset);
-      textLength += token.length + 2;
-    }
-    return offset;
-  }
-
-  let nodes = new Int32Array(256);
+  const numbers = new Map<string, number>();
+  let nodes = new Int32Array(16);
   let size = 0;
   const addresses: number[] = [];
-  for (let state = 0; state < stateRules.length; state++) {
-    const depth = stateDepths[state]!;
-    const ending: number[] = [];
-    const going: number[] = [];
-    let mask = 0;
-    let cost = 0;
-    for (const id of stateRules[state]!) {
-      const position = patterns[id]![depth];
-      (position === undefined ? ending : going).push(id);
-      if (position === undefined) mask |= bitOf(rules[id]!.decision);
-      else cost += widthOf(position);
-    }
-    const forks = going.length > 1 && cost > budget;
-    if (going.length > 1 && !forks) budget -= cost;
-    const edges = forks || cost === 0 ? undefined : groupByToken(going, patterns, depth);
-    const edgeCount = edges?.size ?? going.length;
-    const slotCount = forks || edgeCount <= LINEAR_SLOTS ? edgeCount : edgeCount + (edgeCount >> 1);
 
-    const slots = size + 2;
-    addresses.push(size);
-    size = slots + 2 * slotCount + ending.length;
+  /** Starts the next node, and gives the address of its ids. */
+  function addNode(flags: number, edgeCount: number, idCount: number): number {
+    const slotCount = flags & FORK ? edgeCount : edgeCount + (edgeCount >> 1);
+    const node = size;
+    addresses.push(node);
+    size += 2 + 2 * slotCount + idCount;
     if (size > nodes.length) {
       const larger = new Int32Array(2 * size);
       larger.set(nodes);
       nodes = larger;
     }
-    nodes[slots - 2] = (slotCount << SLOT_SHIFT) | (forks ? FORK : 0) | mask;
-    nodes[slots - 1] = ending.length;
-    for (let index = 0; index < ending.length; index++) nodes[slots + 2 * slotCount + index] = ending[index]!;
-    if (forks)
-      for (let slot = 0; slot < slotCount; slot++) nodes[slots + 2 * slot + 1] = stateOf([going[slot]!], depth);
-    edges?.forEach((ids, token) => {
-      let slot = firstSlot(token, slotCount);
-      while (nodes[slots + 2 * slot + 1]) slot = (slot + 1) % slotCount;
-      nodes[slots + 2 * slot] = offsetOf(token);
-      nodes[slots + 2 * slot + 1] = stateOf(ids, depth + 1);
-    });
+    nodes[node] = (slotCount << LOW_BITS) | flags;
+    nodes[node + 1] = idCount;
+    return size - idCount;
+  }
+
+  function addEdge(ids: RuleIds, token: string): void {
+    const node = addresses[addresses.length - 1]!;
+    const slotCount = nodes[node]! >>> LOW_BITS;
+    const hash = hashOf(token, nodes[node]!);
+    let slot = firstSlot(hash, slotCount);
+    while (nodes[node + 3 + 2 * slot]) slot = (slot + 1) % slotCount;
+    nodes[node + 2 + 2 * slot] =
+      ((numbers.get(token) ?? numbers.set(token, numbers.size).size - 1) << LOW_BITS) | tagOf(hash);
+    nodes[node + 3 + 2 * slot] = stateOf(ids, stateDepths[addresses.length - 1]! + 1);
+  }
+
+  function addMergedNode(ids: number[], depth: number): void {
+    const ending = ids.filter((id) => patterns[id]!.length === depth);
+    const going = ids.filter((id) => patterns[id]!.length > depth);
+    const mask = ending.reduce((bits, id) => bits | bitOf(rules[id]!.decision), 0);
+    const cost = going.length > 1 ? going.reduce((sum, id) => sum + widthOf(patterns[id]![depth]!), 0) : 0;
+    const edges = cost > budget ? undefined : groupByToken(going, patterns, depth);
+    const idsStart = addNode(mask | (edges ? samplingFor(edges) : FORK), edges?.size ?? going.length, ending.length);
+    nodes.set(ending, idsStart);
+    if (edges) budget -= cost;
+    else for (const [slot, id] of going.entries()) nodes[idsStart - 2 * (going.length - slot) + 1] = stateOf(id, depth);
+    edges?.forEach(addEdge);
+  }
+
+  for (let state = 0; state < stateRules.length; state++) {
+    const ids = stateRules[state]!;
+    const depth = stateDepths[state]!;
+    const position = typeof ids === "number" ? patterns[ids]![depth] : [];
+    if (position === undefined) {
+      const idsStart = addNode(bitOf(rules[ids as number]!.decision), 0, 1);
+      nodes[idsStart] = ids as number;
+    } else if (typeof position === "string") {
+      addNode(SAMPLED, 1, 0);
+      addEdge(ids, position);
+    } else addMergedNode(typeof ids === "number" ? [ids] : ids, depth);
   }
 
   // Children were written as state numbers, since their addresses were not known yet.
   for (const node of addresses) {
-    for (let word = node + 1 + 2 * (nodes[node]! >>> SLOT_SHIFT); word > node + 1; word -= 2) {
+    for (let word = node + 1 + 2 * (nodes[node]! >>> LOW_BITS); word > node + 1; word -= 2)
       nodes[word] = addresses[nodes[word]!]!;
-    }
   }
-  const text = new Uint16Array(textLength);
-  offsets.forEach((offset, token) => {
-    text[offset] = token.length;
-    text[offset + 1] = token.length >>> 16;
-    for (let index = 0; index < token.length; index++) text[offset + 2 + index] = token.charCodeAt(index);
-  });
-  return { nodes: nodes.slice(0, size), text };
+  const starts = new Int32Array(numbers.size + 1);
+  for (const [token, number] of numbers) starts[number + 1] = starts[number]! + token.length;
+  const joined = [...numbers.keys()].join("");
+  return {
+    nodes: nodes.slice(0, size),
+    text: new Uint16Array(joined.length).map((_, at) => joined.charCodeAt(at)),
+    starts,
+  };
 }
 
 function widthOf(position: Pattern[number]): number {
   return typeof position === "string" ? 1 : position.length;
 }
 
-function groupByToken(ids: number[], patterns: (Pattern | undefined)[], depth: number): Map<string, number[]> {
-  const groups = new Map<string, number[]>();
+/** A sampled hash must tell nearly all the tokens apart; a small node bounds the probes for the rest. */
+function samplingFor(edges: Map<string, unknown>): number {
+  if (edges.size <= 4) return SAMPLED;
+  return edges.size <= 256 &&
+    new Set(Array.from(edges.keys(), (token) => hashOf(token, SAMPLED))).size >= 0.85 * edges.size
+    ? SAMPLED
+    : 0;
+}
+
+function groupByToken(ids: number[], patterns: (Pattern | undefined)[], depth: number): Map<string, RuleIds> {
+  const groups = new Map<string, RuleIds>();
   for (const id of ids) {
     for (const token of alternativesOf(patterns[id]![depth]!)) {
-      const group = groups.get(token);
-      if (!group) groups.set(token, [id]);
+      const group = groups.get(token) ?? id;
+      if (typeof group === "number") groups.set(token, group === id ? id : [group, id]);
       else if (group[group.length - 1] !== id) group.push(id);
     }
   }

@@ -1,14 +1,16 @@
-// A trie over tokens that is searched where it lies, in two typed arrays.
+// A trie over tokens that is searched where it lies, in three typed arrays.
 //
 //   nodes   a node is a run of 32-bit words, addressed by its first; the root is at 0
-//             header      slot count << 5 | FORK | mask of the decisions of the rules that end here
+//             header      slot count << 6 | SAMPLED | FORK | mask of the decisions of the rules that end here
 //             id count
-//             slots       two words each: a token's offset in `text`, and the child's address (0: empty)
+//             slots       two words each: token number << 6 | six bits of its hash, and the child's address (0: empty)
 //             ids         the rules that end here
-//   text    a token is its length in two 16-bit units, low first, then its UTF-16 units
+//   text    the UTF-16 units of all tokens, each once
+//   starts  where each token starts in `text`, and where the last one ends
 //
-// Up to LINEAR_SLOTS slots are scanned in order; more are an open-addressed hash table. A fork reads no token: each
-// of its slots leads to the chain of one rule, and all are followed.
+// A node's slots are an open-addressed hash table. Reading a string's characters from JavaScript is most of the cost
+// of a search, so a SAMPLED node hashes only three of them, and a candidate is confirmed with `===` against a string
+// that is made the first time it is needed. A FORK reads no token: each slot leads to the chain of one rule.
 //
 // A search ends whatever the arrays hold: every step takes a token, probes are counted, and forks do not nest.
 import { ALL_DECISIONS } from "./decisions.ts";
@@ -17,63 +19,84 @@ import type { Argv } from "./types.ts";
 export interface Trie {
   readonly nodes: Int32Array;
   readonly text: Uint16Array;
+  readonly starts: Int32Array;
 }
+
+/** Gives the mask of the rules that are a prefix of `argv`, and adds their ids to `ids`, in no order. */
+export type Search = (argv: Argv, ids?: number[]) => number;
 
 export const FORK = 16;
-export const SLOT_SHIFT = 5;
-export const LINEAR_SLOTS = 4;
+export const SAMPLED = 32;
+export const LOW_BITS = 6;
 
-export function firstSlot(token: string, slotCount: number): number {
-  if (slotCount <= LINEAR_SLOTS) return 0;
+export function hashOf(token: string, header: number): number {
+  const last = token.length - 1;
   let hash = 0;
-  for (let index = 0; index < token.length; index++) hash = Math.imul(hash ^ token.charCodeAt(index), 0x9e3779b1);
-  return (hash >>> 2) % slotCount;
+  if (header & SAMPLED && last >= 0) {
+    const sample = token.charCodeAt(0) ^ (token.charCodeAt(last >> 1) << 7) ^ (token.charCodeAt(last) << 14);
+    hash = Math.imul(sample ^ (last << 21), 0x9e3779b1);
+  } else for (let index = 0; index <= last; index++) hash = Math.imul(hash ^ token.charCodeAt(index), 0x9e3779b1);
+  return hash >>> 2;
 }
 
-function childOf({ nodes, text }: Trie, node: number, slotCount: number, token: string): number {
-  const length = token.length;
-  let slot = firstSlot(token, slotCount);
-  for (let probes = slotCount; probes > 0; probes--) {
-    const child = nodes[node + 3 + 2 * slot];
-    if (!child) break;
-    const offset = nodes[node + 2 + 2 * slot]!;
-    if ((text[offset]! | (text[offset + 1]! << 16)) === length) {
-      let index = 0;
-      while (index < length && text[offset + 2 + index] === token.charCodeAt(index)) index++;
-      if (index === length) return child;
-    }
-    if (++slot === slotCount) slot = 0;
-  }
-  return 0;
+export function firstSlot(hash: number, slotCount: number): number {
+  return slotCount < 0x8000 ? Math.imul(hash >>> 14, slotCount) >>> 16 : hash % slotCount;
+}
+
+export function tagOf(hash: number): number {
+  return (hash >>> 8) & 63;
+}
+
+export function tokenAt({ text, starts }: Trie, number: number): string {
+  return Array.from(text.subarray(starts[number], starts[number + 1]), (unit) => String.fromCharCode(unit)).join("");
 }
 
 export function idsAt(nodes: Int32Array, node: number, ids: number[]): void {
-  const start = node + 2 + 2 * (nodes[node]! >>> SLOT_SHIFT);
+  const start = node + 2 + 2 * (nodes[node]! >>> LOW_BITS);
   const end = Math.min(start + nodes[node + 1]!, nodes.length);
   for (let index = Math.max(start, 0); index < end; index++) ids.push(nodes[index]!);
 }
 
-/** The mask of the rules that are a prefix of `argv`. Their ids are added to `ids`, in no order. */
-export function searchTrie(trie: Trie, argv: Argv, ids?: number[], start = 0, startDepth = 0): number {
+export function searchOf(trie: Trie): Search {
   const { nodes } = trie;
-  let found = 0;
-  let node = start;
-  for (let depth = startDepth; ; depth++) {
-    const header = nodes[node]!;
-    const slotCount = header >>> SLOT_SHIFT;
-    found |= header;
-    if (ids !== undefined) idsAt(nodes, node, ids);
-    if (slotCount === 0 || depth >= argv.length) break;
-    if (header & FORK) {
-      for (let slot = 0; start === 0 && slot < slotCount; slot++) {
-        const chain = nodes[node + 3 + 2 * slot];
-        if (!chain) break;
-        found |= searchTrie(trie, argv, ids, chain, depth);
-      }
-      break;
+  const tokens = new Array<string | undefined>(trie.starts.length);
+
+  function childOf(node: number, header: number, token: string): number {
+    const slotCount = header >>> LOW_BITS;
+    const hash = hashOf(token, header);
+    let slot = firstSlot(hash, slotCount);
+    for (let probes = slotCount; probes > 0; probes--) {
+      const child = nodes[node + 3 + 2 * slot];
+      if (!child) break;
+      const key = nodes[node + 2 + 2 * slot]!;
+      if ((key & 63) === tagOf(hash) && (tokens[key >>> LOW_BITS] ??= tokenAt(trie, key >>> LOW_BITS)) === token)
+        return child;
+      if (++slot === slotCount) slot = 0;
     }
-    node = childOf(trie, node, slotCount, argv[depth]!);
-    if (node === 0) break;
+    return 0;
   }
-  return found & ALL_DECISIONS;
+
+  function search(argv: Argv, ids: number[] | undefined, start: number, startDepth: number): number {
+    let found = 0;
+    let node = start;
+    for (let depth = startDepth; ; depth++) {
+      const header = nodes[node]!;
+      found |= header;
+      if (ids !== undefined) idsAt(nodes, node, ids);
+      if (header >>> LOW_BITS === 0 || depth >= argv.length) break;
+      if (header & FORK) {
+        for (let slot = 0; start === 0 && slot < header >>> LOW_BITS; slot++) {
+          const chain = nodes[node + 3 + 2 * slot];
+          if (!chain) break;
+          found |= search(argv, ids, chain, depth);
+        }
+        break;
+      }
+      node = childOf(node, header, argv[depth]!);
+      if (node === 0) break;
+    }
+    return found & ALL_DECISIONS;
+  }
+
+  return (argv, ids) => search(argv, ids, 0, 0);
 }

@@ -58,7 +58,10 @@ export function resolve(file: Statement[], globals: readonly string[]): number {
     if (node === null || node.kind === "literal") return;
     if (node.kind === "name") use(node, scope);
     else if (node.kind === "lambda") define(node.definition, scope);
-    else if (node.kind !== "comprehension") for (const child of childrenOf(node)) visit(child, scope);
+    else if (node.kind === "call") {
+      visit(node.object, scope);
+      for (const argument of node.arguments) visit(argument.value, scope);
+    } else if (node.kind !== "comprehension") for (const child of childrenOf(node)) visit(child, scope);
     else {
       const inner: Scope = { slots: new Map(), frame: scope.frame, parent: scope };
       for (const { target } of node.clauses) if (target) declare(target, inner);
@@ -123,8 +126,6 @@ function childrenOf(node: Expression): (Expression | null)[] {
     case "list":
     case "tuple":
       return node.items;
-    case "call":
-      return [node.object, ...node.arguments.map((argument) => argument.value)];
     case "dict":
       return node.entries.flatMap((entry) => [entry.key, entry.value]);
     case "format":
