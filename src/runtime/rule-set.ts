@@ -49,7 +49,7 @@ function hasNormalPaths({ platform, hostExecutables }: TableHeader): boolean {
   );
 }
 
-export const checkHeader: Checker<TableHeader> = recordOf<TableHeader>(headerFields);
+export const checkHeader: Checker<TableHeader> = refine(recordOf<TableHeader>(headerFields), hasNormalPaths);
 
 const ruleSet = recordOf<RuleSet>({
   ...headerFields,
