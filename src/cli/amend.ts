@@ -2,11 +2,11 @@ import { type Amendment, lineFor } from "../frontend/amendment.ts";
 import { saveAmendment } from "../node/amend.ts";
 import { isBannedPrefix } from "../runtime/banned-prefixes.ts";
 import { printable } from "../runtime/printable.ts";
+import { showCommand } from "../runtime/show.ts";
 import type { Protocol } from "../runtime/types.ts";
 import { refuseMalformedArguments } from "./arguments.ts";
 import { usageError } from "./failure.ts";
 import { print, printError } from "./output.ts";
-import { showCommand } from "./terminal.ts";
 
 interface Options {
   host?: string;

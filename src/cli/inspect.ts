@@ -1,11 +1,12 @@
 import { partsOf } from "../runtime/policy.ts";
 import { printable } from "../runtime/printable.ts";
+import { showCommand, showPattern, showPosition, showSource } from "../runtime/show.ts";
 import { alternativesOf } from "../runtime/text.ts";
 import type { Policy, PrefixRule, RuleSet } from "../runtime/types.ts";
 import { openPolicy } from "./open-policy.ts";
 import { print } from "./output.ts";
 import { summarize } from "./summary.ts";
-import { paint, printJson, showCommand, showDecision, showPattern, showPosition, showSource } from "./terminal.ts";
+import { paint, printJson, showDecision } from "./terminal.ts";
 
 /** Below this depth the rest of a pattern is one label, so that indentation stays bounded. */
 const DEEPEST = 12;

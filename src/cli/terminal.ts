@@ -1,7 +1,5 @@
 import { isatty } from "node:tty";
-import { printable } from "../runtime/printable.ts";
-import type { Argv, Decision, PrefixRule, SourceLine } from "../runtime/types.ts";
-import { joinWords } from "../runtime/words.ts";
+import type { Decision } from "../runtime/types.ts";
 import { print, STDOUT } from "./output.ts";
 
 const COLOURS = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, blue: 34, magenta: 35 };
@@ -14,22 +12,6 @@ export function paint(colour: keyof typeof COLOURS, text: string, descriptor = S
 
 export function showDecision(decision: Decision | undefined, width = 0): string {
   return paint(decision ? DECISION_COLOURS[decision] : "dim", (decision ?? "none").padEnd(width));
-}
-
-export function showCommand(argv: Argv): string {
-  return printable(joinWords(argv));
-}
-
-export function showPosition(position: PrefixRule["pattern"][number]): string {
-  return typeof position === "string" ? showCommand([position]) : `{${position.map(showPosition).join(",")}}`;
-}
-
-export function showPattern(pattern: PrefixRule["pattern"]): string {
-  return pattern.map(showPosition).join(" ");
-}
-
-export function showSource(source: SourceLine | undefined): string {
-  return source ? printable(`${source.file}:${source.line}`) : "";
 }
 
 /** `toLocaleString` would load ICU, which takes longer than a small compile. */

@@ -11,7 +11,11 @@ export class PastLimit extends Error {}
 
 /** What reading one command may cost, all the scripts inside it included. */
 export class Work {
-  private left = WORK;
+  private left: number;
+
+  constructor(units = WORK) {
+    this.left = units;
+  }
 
   spend(units: number): void {
     this.left -= units;

@@ -1,0 +1,76 @@
+// The allow rules that cover one command: those that are a plain prefix of its known words.
+import { bitOf } from "../runtime/decisions.ts";
+import { baseName, executableKey, resolveProgram, splitRoot } from "../runtime/paths.ts";
+import { programKey } from "../runtime/table.ts";
+import { alternativesOf, asciiLowerCase } from "../runtime/text.ts";
+import type { Argv, PrefixRule } from "../runtime/types.ts";
+import { HARMLESS_OPTIONS } from "../shell/programs/table.ts";
+import type { Word } from "../shell/word.ts";
+import type { Context } from "./findings.ts";
+
+const SYSTEM_FOLDER = /^(?:\/usr|\/usr\/local|\/opt\/homebrew)?\/bin\/[^/]+$/;
+const POWERSHELL_FOLDER =
+  /^C:\\(?:Program Files\\PowerShell\\\d+|Windows\\System32\\WindowsPowerShell\\v1\.0)\\[^\\]+$/i;
+const AS_WRITTEN = { resolveHostExecutables: false };
+
+/** The name whose allow rules the program may use. The context has no `cwd` if the script can leave that folder. */
+export function trustedName(program: string, { knowledge, place, isPowerShell }: Context): string | undefined {
+  const { header, matcher } = knowledge.parts;
+  const platform = isPowerShell && splitRoot(program, "windows")[0] ? "windows" : header.platform;
+  if (baseName(program) === program && !program.includes(":")) return executableKey(program, platform);
+  // After a symbolic link, `..` does not lead where the text says. A `~` that is still there was quoted.
+  if (/(?:^|[\\/])\.\.[\\/]|^~/.test(program) || (platform === "posix" && !program.includes("/"))) return undefined;
+  const { path, name } = resolveProgram(program, platform, place) ?? {};
+  if (path === undefined || name === undefined) return undefined;
+  const declared = matcher.executables.get(name);
+  return (declared ? declared.paths.includes(path) : SYSTEM_FOLDER.test(path) || POWERSHELL_FOLDER.test(path))
+    ? name
+    : undefined;
+}
+
+/** A single letter keeps its case, for a native program's `-d` is not its `-D`. */
+function caselessRules(argv: Argv, { knowledge, work }: Context): PrefixRule[] {
+  const fits = (token: string, at: number): boolean =>
+    token === argv[at] ||
+    ((at === 0 || /^-[A-Za-z][a-z]{2}/.test(asciiLowerCase(token))) &&
+      asciiLowerCase(token) === asciiLowerCase(argv[at] ?? ""));
+  return knowledge.parts.views.flatMap(({ table, mask }) => {
+    const ids: number[] = [];
+    if (mask & bitOf("allow")) table.searchByProgram(["allow", programKey(argv[0]!)], ids);
+    work.spend(16 * ids.length);
+    return ids
+      .map(table.rule)
+      .filter(({ pattern }) =>
+        pattern.every((position, at) => alternativesOf(position).some((token) => fits(token, at))),
+      );
+  });
+}
+
+function rulesFor(argv: Argv, context: Context, path?: string): PrefixRule[] {
+  const { header, matcher } = context.knowledge.parts;
+  const { hits } = matcher.find(argv, AS_WRITTEN);
+  context.work.spend(8 * (1 + hits.length));
+  // A caseless rule can have a head whose own `host_executable` list leaves this path out.
+  const accepts = (head: string): boolean =>
+    path === undefined || head === argv[0] || !matcher.executables.has(executableKey(head, header.platform));
+  const rules = hits.filter(({ rule, head }) => rule.decision === "allow" && accepts(head)).map(({ rule }) => rule);
+  return rules.length === 0 && context.isPowerShell && path === undefined ? caselessRules(argv, context) : rules;
+}
+
+export function allowRulesFor(words: readonly Word[], context: Context): PrefixRule[] {
+  const argv: string[] = [];
+  for (const { value } of words) {
+    if (value === undefined) break;
+    argv.push(value);
+  }
+  const program = argv[0];
+  if (program === undefined) return [];
+  let rules = rulesFor(argv, context);
+  const name = rules.length === 0 ? trustedName(program, context) : undefined;
+  if (name === undefined) return rules;
+  const path = baseName(program) === program ? undefined : program;
+  if (name !== program) rules = rulesFor([name, ...argv.slice(1)], context, path);
+  let skipped = 0;
+  while (HARMLESS_OPTIONS.get(name)?.includes(argv[skipped + 1]!)) skipped++;
+  return rules.length === 0 && skipped > 0 ? rulesFor([name, ...argv.slice(skipped + 1)], context, path) : rules;
+}

@@ -1,0 +1,148 @@
+// The syntax that a script may hold beside its commands and still be allowed. Whatever is not named here is not harmless.
+import type { Command, HereDocBody, Redirection, SyntaxNode, Word as WordNode } from "unbash";
+import { quoted } from "../runtime/show.ts";
+import { unpairedBraces } from "../shell/braces.ts";
+import { templateOf } from "../shell/expand.ts";
+import { hasHiddenExpansion, isPlainParameter, literalTextOf } from "../shell/word-forms.ts";
+
+const HARMLESS_NODES = new Set<SyntaxNode["type"]>([
+  "Script",
+  "Statement",
+  "CompoundList",
+  "AndOr",
+  "Pipeline",
+  "Negation",
+  "Time",
+  "Subshell",
+  "BraceGroup",
+  "If",
+  "Elif",
+  "While",
+  "Case",
+  "CaseItem",
+  "Redirected",
+  "Assignment",
+  "Literal",
+  "Glob",
+  "SingleQuoted",
+  "DoubleQuoted",
+  "SimpleExpansion",
+  "BraceExpansion",
+  "FileDescriptor",
+  "HereDocDelimiter",
+  "Default",
+  "Remove",
+]);
+const NAMES: Partial<Record<SyntaxNode["type"], string>> = {
+  Function: "a function definition",
+  Coproc: "`coproc`",
+  Select: "`select`",
+  ArithmeticFor: "arithmetic",
+  ArithmeticCommand: "arithmetic",
+  ArithmeticExpansion: "arithmetic",
+  TestCommand: "`[[ ]]`",
+  LocaleString: '`$"..."`',
+  ExtendedGlob: "a glob with `(...)`",
+};
+
+/** Nodes inside a construct that has been named already. */
+const INNER_NODES =
+  /^(?:Arithmetic|Test|ArrayValue|FileDescriptorVariable|Replace|Slice|CaseModification|Transform|Names|Unknown)/;
+
+/** zsh ties `path` and its like to a search path. */
+export const isShellVariable = (name: string): boolean =>
+  /^[a-z][a-z0-9]*$/.test(name) && !/^(?:f|cd|man)?path$/.test(name);
+
+const isLiteral = (word: WordNode): boolean => !/[$`~]|[<>]\(/.test(word.text);
+
+function problemOfCommand({ name, prefix, suffix }: Command, harmlessEnv: ReadonlySet<string>): string | undefined {
+  for (const item of prefix) {
+    if (item.type !== "Assignment") {
+      if (!name) return "a redirection has no command, for which zsh starts a pager";
+    } else {
+      const isPlain = !item.index && item.value.type === "Word";
+      const isHarmless = harmlessEnv.has(item.name)
+        ? !item.append && item.value.type === "Word" && isLiteral(item.value)
+        : !name && isShellVariable(item.name);
+      if (!isPlain || !isHarmless) return `the script sets ${quoted(item.name)}`;
+    }
+  }
+  const lastWord = suffix.reduce(
+    (last, item) => (item.type === "Word" || item.type === "Assignment" ? item.pos : last),
+    name?.pos ?? -1,
+  );
+  const splits = (item: SyntaxNode): boolean =>
+    item.type === "Redirect" && item.operator[0] === "&" && item.pos < lastWord;
+  return prefix.some(splits) || suffix.some(splits) ? "`&>` stands before a further word, which dash runs" : undefined;
+}
+
+function problemOfRedirection(node: Redirection): string | undefined {
+  const { descriptor } = node;
+  if (descriptor?.type === "FileDescriptorVariable") return `the script sets ${quoted(descriptor.name)}`;
+  if (descriptor && descriptor.end - descriptor.pos > 1)
+    return "a descriptor has two digits, which zsh and dash take for a word";
+  if (node.type !== "Redirect" || !node.target) return undefined;
+  const target = isLiteral(node.target) ? node.target.value : "";
+  if (target === "/dev/null" || (node.operator.endsWith("&") && /^[\d-]$/.test(target))) return undefined;
+  return `the script ${node.operator === "<" || node.operator === "<&" ? "reads" : "writes"} ${quoted(node.target.text)}`;
+}
+
+function problemOfText(node: WordNode | HereDocBody): string | undefined {
+  if (hasHiddenExpansion(node)) return `${quoted(node.text)} holds a form that a shell expands and can run text in`;
+  const endsGroup =
+    node.type === "Word" && node.text.includes("}") && unpairedBraces(templateOf(node).text).closing > 0;
+  return endsGroup ? `${quoted(node.text)} has an unpaired \`}\`, where zsh ends a group` : undefined;
+}
+
+export function problemOf(node: SyntaxNode, harmlessEnv: ReadonlySet<string>): string | undefined {
+  switch (node.type) {
+    case "Command":
+      return problemOfCommand(node, harmlessEnv);
+    case "Word":
+      return problemOfText(node);
+    case "HereDocBody":
+      return undefined;
+    case "HereDoc":
+      return problemOfRedirection(node) ?? (node.delimiter?.quoted ? undefined : problemOfText(node.body));
+    case "Redirect":
+    case "HereString":
+      return problemOfRedirection(node);
+    case "For":
+      if (!node.wordlist) return "the script holds `for` without `in`";
+      return isShellVariable(node.name.text) ? undefined : `the script sets ${quoted(node.name.text)}`;
+    case "ParameterExpansion":
+      return isPlainParameter(node) ? undefined : `${quoted(node.text)} can run text held in a variable`;
+    case "AnsiCQuoted":
+      return node.text.slice(0, -1).includes("\\'")
+        ? `${quoted(node.text)} holds \`\\'\`, where dash ends the quote`
+        : undefined;
+    case "CommandExpansion":
+      return node.text.startsWith("${") ? "the script holds `${ ...; }`" : undefined;
+    case "ProcessSubstitution":
+      return node.operator === ">" ? "the script holds `>(...)`" : undefined;
+    default:
+      if (HARMLESS_NODES.has(node.type) || (!NAMES[node.type] && INNER_NODES.test(node.type))) return undefined;
+      return `the script holds ${NAMES[node.type] ?? "syntax that rulesc does not know"}`;
+  }
+}
+
+/** Whether the node can make a shell run text that is quoted, or held in a variable. */
+export function evaluatesText(node: SyntaxNode): boolean {
+  if (node.type === "ParameterExpansion") return !isPlainParameter(node);
+  if (node.type === "Assignment") return node.index !== undefined || node.value.type === "ArrayValue";
+  if (node.type === "TestUnary" || node.type === "TestBinary")
+    return /^-(?:[vt]|eq|ne|lt|le|gt|ge)$/.test(node.operator);
+  if (node.type === "Word" || node.type === "HereDocBody") return hasHiddenExpansion(node);
+  return node.type.startsWith("Arithmetic") || node.type === "FileDescriptorVariable";
+}
+
+/** The text that such a node might run. */
+export function latentTextOf(node: SyntaxNode, source: string): string | undefined {
+  if (node.type === "Unknown") return source.slice(node.pos, node.end);
+  if (node.type === "HereDoc")
+    return node.delimiter?.quoted
+      ? node.body.text
+      : literalTextOf({ parts: node.body.parts, value: node.body.text.replace(/\\([$`])/g, "$1") });
+  if (node.type === "FileDescriptorVariable") return node.name;
+  return node.type === "Word" || node.type === "ArithmeticWord" ? literalTextOf(node) : undefined;
+}

@@ -1,0 +1,45 @@
+// The proof of `allow`. It looks at no restriction, and nothing in it can answer anything but "proved" or why not.
+import { quoted } from "../runtime/show.ts";
+import { programKey } from "../runtime/table.ts";
+import { isOpenBuiltin, NO_OPS } from "../shell/builtins.ts";
+import { textOf } from "../shell/word.ts";
+import { allowRulesFor, trustedName } from "./allow-rules.ts";
+import type { Context } from "./findings.ts";
+import type { Block, Command } from "./reading.ts";
+
+export const textOfCommand = ({ words }: Command): string => words.map(textOf).join(" ");
+
+/** A command that only an allow rule of its own can prove, or a sentence on syntax. */
+export type Gap = Command | string;
+
+function proveCommand(command: Command, context: Context, gaps: Gap[]): void {
+  const { words, wrapper } = command;
+  const program = words[0]!.value;
+  const rules = allowRulesFor(words, context);
+  const isOpen = rules.length > 0 && !context.isPowerShell && isOpenBuiltin(programKey(program!), words);
+  command.allowedBy = isOpen ? rules.filter(({ pattern }) => pattern.length === words.length) : rules;
+  const isUtility = wrapper?.entry.special === "find" || wrapper?.entry.special === "xargs";
+  if (command.allowedBy.length > 0 && !isUtility) return;
+  if (command.allowedBy.length === 0) {
+    const name = program === undefined ? undefined : trustedName(program, context);
+    if (name !== undefined && NO_OPS.has(name)) return;
+    const isTransparent =
+      wrapper?.entry.harmless !== undefined && name === programKey(program ?? "") && !context.isPowerShell;
+    if (isOpen) {
+      gaps.push(
+        `${quoted(textOfCommand(command))} can set variables or run text, so a rule must match all of its words`,
+      );
+      return;
+    }
+    if (!isTransparent || wrapper.inside.commands.length === 0) gaps.push(command);
+    if (!isTransparent && !isUtility) return;
+  }
+  if (wrapper!.problem) gaps.push(wrapper!.problem);
+  proveBlock(wrapper!.inside, context, gaps);
+}
+
+/** Adds what is left unproved to `gaps`, and notes on each command the rules that cover it. */
+export function proveBlock(block: Block, context: Context, gaps: Gap[]): void {
+  for (const command of block.commands) proveCommand(command, context, gaps);
+  for (const problem of block.problems) gaps.push(problem);
+}

@@ -1,0 +1,195 @@
+// Collects every command that a script can start, through substitutions and wrappers. It knows no rule.
+import type { Command as CommandNode, SyntaxNode } from "unbash";
+import { readPlainScript } from "../runtime/plain-script.ts";
+import { quoted } from "../runtime/show.ts";
+import { MAX_BRACE_WORDS } from "../shell/braces.ts";
+import { FOLDER_CHANGERS, isOpenBuiltin } from "../shell/builtins.ts";
+import { EMPTY_CHOICE, type Surroundings } from "../shell/expand.ts";
+import { checkDepth, type Work } from "../shell/limits.ts";
+import { doubtAbout, type Start, type Unwrapped } from "../shell/started.ts";
+import { unwrap } from "../shell/unwrap.ts";
+import type { Input } from "../shell/unwrap-shell.ts";
+import { walkScript } from "../shell/walk.ts";
+import { anyWords, knownWords, textOf, type Word } from "../shell/word.ts";
+import { inputOf, NO_INPUT, wordsOf } from "./command-words.ts";
+import { evaluatesText, latentTextOf, problemOf } from "./harmless.ts";
+import type { Knowledge } from "./knowledge.ts";
+import { keyOf, mayHaveKey } from "./program.ts";
+import { type Block, type Command, emptyBlock, type Reading } from "./reading.ts";
+
+interface Place {
+  readonly block: Block;
+  /** Of syntax and wrappers together. */
+  readonly nesting: number;
+  readonly depth: number;
+  readonly doubt: string | undefined;
+  /** The text may not be a script at all, so a syntax error in it means nothing. */
+  readonly isGuess: boolean;
+}
+
+const COMMAND_COST = 24;
+const NONE: readonly never[] = [];
+/** Where Codex's plain reading differs from bash's, or quoted text may be run. */
+const NOT_PLAIN = /[\\\r\v\f\ufeff`]|\$\(/;
+const NOT_A_PLAIN_PROGRAM = /=|^(?:then|else|elif|fi|do|done|esac|in|time|coproc)$/;
+
+/** dash takes these forms of bash for other syntax. */
+function asDashReads(script: string): string {
+  return script
+    .replace(/(?<!\$)\(\(/g, "( (")
+    .replaceAll("[[", "\\[[")
+    .replaceAll("$'", "'")
+    .replaceAll("&>", "& >");
+}
+
+export class Reader implements Reading, Surroundings {
+  readonly top = emptyBlock();
+  readonly commands: Command[] = [];
+  fault: string | undefined;
+  movesFolder = false;
+  mayChangeHome = false;
+  readonly work: Work;
+  readonly home: string | undefined;
+  private readonly knowledge: Knowledge;
+  private mayBeFed = false;
+  private evaluatesText = false;
+  private readonly latent: (() => string | undefined)[] = [];
+
+  constructor(knowledge: Knowledge, work: Work, home: string | undefined) {
+    this.knowledge = knowledge;
+    this.work = work;
+    this.home = home;
+  }
+
+  /** Throws `PastLimit`. */
+  read(start: Start): void {
+    const place: Place = { block: this.top, nesting: 0, depth: 0, doubt: undefined, isGuess: false };
+    this.follow(start, place, NO_INPUT);
+    if (!this.evaluatesText) return;
+    // The loop also meets the texts that it finds on the way.
+    for (const textOfNode of this.latent) {
+      const text = textOfNode() ?? "";
+      if (/\$(?:\\\n)*\(|`/.test(text))
+        this.guess(`<<rulesc-end\n${text}`, place, `the script can evaluate the text ${quoted(text)}`);
+    }
+    this.latent.length = 0;
+  }
+
+  private guess(script: string, { nesting, depth, doubt }: Place, why: string): void {
+    this.readScript(script, { block: emptyBlock(), nesting: nesting + 1, depth, doubt: doubt ?? why, isGuess: true });
+  }
+
+  private follow(start: Start, outer: Place, input: Input): void {
+    const place = start.doubt && !outer.doubt ? { ...outer, doubt: start.doubt } : outer;
+    if ("words" in start) {
+      this.addCommand(start.words, place, () => input);
+      return;
+    }
+    this.readScript(start.script, place);
+    const forDash = start.isSh ? asDashReads(start.script) : start.script;
+    if (forDash !== start.script) this.guess(forDash, place, "sh may be dash, which reads the script in another way");
+  }
+
+  private readScript(script: string, place: Place): void {
+    checkDepth(place.nesting);
+    this.work.spend(COMMAND_COST + script.length);
+    if (script.includes("\0")) this.fault ??= "the script holds a NUL character";
+    const text = script.replaceAll("\0", "");
+    this.mayBeFed ||= /[<|]/.test(text);
+    this.mayChangeHome ||= /(?<![\w$]|\$\{)HOME\b/.test(text);
+    this.evaluatesText ||= /\b(?:PS[0-4]|BASH_ENV|ENV)\+?=/.test(text);
+    const plain = NOT_PLAIN.test(text) ? undefined : readPlainScript(text);
+    if (!plain || plain.some(([program]) => NOT_A_PLAIN_PROGRAM.test(program!))) this.parseScript(text, place);
+    else for (const argv of plain) this.addCommand(knownWords(argv), place, () => NO_INPUT);
+  }
+
+  private parseScript(script: string, place: Place): void {
+    const piped = new Set<SyntaxNode>();
+    const timed = new Set<SyntaxNode | undefined>();
+    const error = walkScript(script, place.nesting, this.work, (node, nesting, source) => {
+      const problem = problemOf(node, this.knowledge.harmlessEnv);
+      if (problem) place.block.problems.push(problem);
+      this.evaluatesText ||= evaluatesText(node);
+      if (node.end - node.pos > 2) this.latent.push(() => latentTextOf(node, source));
+      if (node.type === "Pipeline") {
+        for (const command of node.commands.slice(1)) piped.add(command);
+        if (node.prefixes.some((prefix) => prefix.type === "Time")) timed.add(node.commands[0]);
+      } else if (node.type === "Command") {
+        const words = this.wordsOf(node, place);
+        if (timed.has(node) && words.length > 0) words.unshift(...knownWords(["time"]));
+        const input = (): Input => inputOf(node, piped.has(node), this);
+        this.addCommand(
+          words.filter((word) => word !== EMPTY_CHOICE),
+          { ...place, nesting },
+          input,
+        );
+        const doubt = "zsh keeps an empty choice in braces, which bash drops";
+        if (words.includes(EMPTY_CHOICE)) this.addCommand(words, { ...place, nesting, doubt }, input);
+      }
+    });
+    if (error !== undefined && !place.isGuess) this.fault ??= `bash would not parse the script: ${quoted(error)}`;
+  }
+
+  private wordsOf(node: CommandNode, place: Place): Word[] {
+    return wordsOf(node, this, (failure, text) => {
+      if (failure === "too-many")
+        this.fault ??= `the script is past the limit of ${MAX_BRACE_WORDS} words from one word's braces`;
+      this.evaluatesText = true;
+      place.block.problems.push(`shells differ on the braces of ${quoted(text)}`);
+    });
+  }
+
+  private addCommand(words: readonly Word[], place: Place, inputOfCommand: () => Input): void {
+    if (words.length === 0) return;
+    checkDepth(place.nesting);
+    this.work.spend(COMMAND_COST + words.length);
+    const command: Command = { words, depth: place.depth, doubt: place.doubt, findings: NONE, allowedBy: NONE };
+    this.commands.push(command);
+    place.block.commands.push(command);
+    const name = keyOf(words[0]!);
+    if (name === undefined) {
+      this.addUnknownProgram(words[0]!, place);
+      return;
+    }
+    this.movesFolder ||= FOLDER_CHANGERS.has(name);
+    this.evaluatesText ||= isOpenBuiltin(name, words);
+    if (name === "alias") this.guessAliases(words, place);
+    for (const entry of this.knowledge.wrappersNamed(name)) {
+      const input = inputOfCommand();
+      const unwrapped = unwrap(
+        { name, entry, words, input, mayBeFed: this.mayBeFed },
+        this.knowledge.syntaxes,
+        this.work,
+      );
+      if (!unwrapped) continue;
+      const { inside } = (command.wrapper ??= {
+        entry,
+        inside: emptyBlock(),
+        problem: this.problemOfWrapper(unwrapped),
+      });
+      this.movesFolder ||= unwrapped.movesFolder === true;
+      const within = { ...place, block: inside, nesting: place.nesting + 1, depth: place.depth + 1 };
+      for (const start of unwrapped.starts) this.follow(start, within, entry.special === "xargs" ? NO_INPUT : input);
+    }
+  }
+
+  /** It may be a wrapper, and so start anything. */
+  private addUnknownProgram(program: Word, place: Place): void {
+    this.evaluatesText = true;
+    if (program.count === "any" || !this.knowledge.wrapperNames().some((name) => mayHaveKey(program, name))) return;
+    const within = { ...place, block: emptyBlock(), depth: place.depth + 1, doubt: doubtAbout(program) };
+    this.addCommand([anyWords(`<what ${textOf(program)} starts>`)], within, () => NO_INPUT);
+  }
+
+  private guessAliases(words: readonly Word[], place: Place): void {
+    for (const { value, pieces } of words.slice(1)) {
+      const text = value === undefined ? "" : /=(.+)/s.exec(pieces[0]!)?.[1];
+      if (text !== undefined) this.guess(`${text} $@`, place, "the script defines an alias");
+    }
+  }
+
+  private problemOfWrapper({ problem, variables = [] }: Unwrapped): string | undefined {
+    const harmful = variables.find(({ value }) => !this.knowledge.harmlessEnv.has(value?.split("=", 1)[0] ?? ""));
+    return problem ?? (harmful && `the script sets ${quoted(harmful.spelled.split("=", 1)[0]!)}`);
+  }
+}

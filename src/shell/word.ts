@@ -1,0 +1,76 @@
+// What is known of a word before the script runs.
+
+export interface Word {
+  /** As the script has it; `undefined` where there was only a value. */
+  readonly text: string | undefined;
+  /** Quotes removed and nothing expanded. */
+  readonly spelled: string;
+  /** Present if the word is known. */
+  readonly value: string | undefined;
+  /** How many words it becomes: `some` is at least one, `any` may be none. */
+  readonly count: "one" | "some" | "any";
+  /** The literal text, with unknown text between each piece and the next. */
+  readonly pieces: readonly string[];
+  /** It cannot start with `-`, though its start is unknown. */
+  readonly isOperand?: boolean;
+  /** A further test on what it can be. */
+  readonly admits?: ((value: string) => boolean) | undefined;
+}
+
+export function knownWord(value: string, text?: string, spelled = value): Word {
+  return { text, spelled, value, count: "one", pieces: [value] };
+}
+
+export function unknownWord(text: string, pieces: readonly string[], spelled = text): Word {
+  return { text, spelled, value: undefined, count: "one", pieces };
+}
+
+export function anyWords(text: string, spelled = text): Word {
+  return { text, spelled, value: undefined, count: "any", pieces: ["", ""] };
+}
+
+export const knownWords = (argv: readonly string[]): Word[] => argv.map((value) => knownWord(value));
+
+function piecesFit(pieces: readonly string[], value: string): boolean {
+  const [start, end] = [pieces[0]!, pieces.at(-1)!];
+  let at = start.length;
+  for (let index = 1; index < pieces.length - 1; index++) {
+    at = value.indexOf(pieces[index]!, at);
+    if (at < 0) return false;
+    at += pieces[index]!.length;
+  }
+  return value.startsWith(start) && value.endsWith(end) && at + end.length <= value.length;
+}
+
+/** Whether the word, or one of the words that it becomes, can be `value`. */
+export function mayBe(word: Word, value: string): boolean {
+  if (word.value !== undefined) return word.value === value;
+  return !(word.isOperand && value[0] === "-") && piecesFit(word.pieces, value) && word.admits?.(value) !== false;
+}
+
+export function mayBeOption(word: Word): boolean {
+  const start = word.pieces[0]!;
+  return start[0] === "-" || (start === "" && word.value === undefined && !word.isOperand);
+}
+
+export function mustBeOption(word: Word): boolean {
+  return word.pieces[0]![0] === "-";
+}
+
+/** The end of a word, from where its literal start has only `rest` left. */
+export function withStart(word: Word, rest: string): Word {
+  if (word.value !== undefined) return knownWord(rest);
+  const spelled = word.spelled.slice(word.pieces[0]!.length - rest.length);
+  return unknownWord(spelled, [rest, ...word.pieces.slice(1)]);
+}
+
+export function textOf(word: Word): string {
+  return (
+    word.text ?? (/^[\w+=,./:@%-]+$/.test(word.spelled) ? word.spelled : `'${word.spelled.replaceAll("'", "'\\''")}'`)
+  );
+}
+
+/** The values of the words, if all are known. */
+export function valuesOf(words: readonly Word[]): string[] | undefined {
+  return words.every((word) => word.value !== undefined) ? words.map((word) => word.value!) : undefined;
+}
