@@ -66,6 +66,27 @@ export async function runCommand(argv: string[]): Promise<number> {
     .option("--strict", "refuse what Codex refuses")
     .option("--watch", "compile again whenever a source changes");
 
+  declare(
+    "init",
+    "Write the starter policy, without overwriting anything",
+    ".codex/rules",
+    async () => (await import("./init.ts")).init,
+  ).argument("[dir]", "the folder for the rule files", "rules");
+
+  declare(
+    "explain",
+    "Show the deep reading of a script, beside what Codex would do",
+    "rules/ 'git push origin main --force'",
+    async () => (await import("./explain.ts")).explain,
+  )
+    .argument("<policy>", POLICY)
+    .argument("<script>", "shell text, as one argument")
+    .addOption(choice("--shell <shell>", "the script's language", ["bash", "powershell"]).default("bash"))
+    .option("--cwd <folder>", "the folder that it would run in")
+    .option("--json", "print the reading as JSON");
+
+  list("hook", "Answer one hook call of a coding agent", async () => (await import("./hook.ts")).hook);
+
   list("check", "Match one command, as `codex execpolicy check` does", async () => (await import("./check.ts")).check);
 
   declare(

@@ -26,7 +26,7 @@ export interface Assessment {
   gaps: Gap[];
 }
 
-const MATCHING_WORK = 20_000_000;
+const MATCHING_WORK = 4_000_000;
 
 interface Request {
   /** The agent's own shell, or the one command. */
@@ -53,7 +53,7 @@ function readWordsAsPrograms(script: string, reader: Reader, context: Context): 
   const texts = [script, script.replace(/[`'"\u2018-\u201e]/g, "")];
   const words = new Set(texts.flatMap((text) => text.split(/[\s;|&(){}[\],=<>$@#`'"\u2018-\u201e]+/)));
   for (const word of words) {
-    context.work.spend(32);
+    context.work.spend(24);
     const [rule] = keysOf(programKey(word.replace(/[\u2013-\u2015]/g, "-")), context).flatMap((key) =>
       context.knowledge.restrictionsOn(key),
     );
@@ -67,7 +67,7 @@ function readWordsAsPrograms(script: string, reader: Reader, context: Context): 
 function read({ argv, script, isPowerShell }: Request, reader: Reader, context: Context): void {
   checkSize(script ?? argv!.join(" "));
   const commands = script === undefined ? [argv!] : isPowerShell ? readPowerShell(script, true) : undefined;
-  if (commands) for (const words of commands) reader.read({ words: knownWords(words) });
+  if (commands) reader.read(commands);
   else if (isPowerShell) readWordsAsPrograms(script!, reader, context);
   else reader.read({ script: script!, isSh: argv !== undefined && programKey(argv[0]!) === "sh" });
 }

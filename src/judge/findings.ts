@@ -66,7 +66,7 @@ function findingOnUnknownProgram({ words }: Command, context: Context): Finding 
     program.count === "one" ? argumentsOf(words) : [{ ...program, count: "any" as const }, ...argumentsOf(words)];
   const rule = context.knowledge.restrictions().find((candidate: PrefixRule) =>
     alternativesOf(candidate.pattern[0]!).some((head) => {
-      context.work.spend(24 + program.spelled.length);
+      context.work.spend(60 + program.spelled.length);
       const key = programKey(head);
       return (
         program.count === "any" ||

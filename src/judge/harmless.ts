@@ -137,8 +137,11 @@ export function evaluatesText(node: SyntaxNode): boolean {
 }
 
 /** The text that such a node might run. */
-export function latentTextOf(node: SyntaxNode, source: string): string | undefined {
-  if (node.type === "Unknown") return source.slice(node.pos, node.end);
+export function latentTextOf(node: SyntaxNode): string | undefined {
+  if (node.type === "ParameterExpansion")
+    return node.parameter === "" || node.operation?.type === "Unknown" || !/^\w+$/.test(node.parameter)
+      ? node.text.slice(2)
+      : undefined;
   if (node.type === "HereDoc")
     return node.delimiter?.quoted
       ? node.body.text

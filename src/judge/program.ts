@@ -5,10 +5,15 @@ import { foldToken } from "../runtime/text.ts";
 import type { MatchOptions, Platform } from "../runtime/types.ts";
 import { mayBe, type Word } from "../shell/word.ts";
 
+/** Longer than any file name, and so spares folding a huge word. */
+const LONGEST_NAME = 1024;
+
 /** The `programKey` of the word, if its last path component is known. */
 export function keyOf({ value, count, pieces }: Word): string | undefined {
-  if (value !== undefined) return programKey(value);
-  return count !== "any" && pieces.at(-1)!.includes("/") ? programKey(pieces.at(-1)!) : undefined;
+  const end = pieces.at(-1)!;
+  return value !== undefined || (count !== "any" && end.includes("/"))
+    ? programKey(end.slice(-LONGEST_NAME))
+    : undefined;
 }
 
 /** For a word that has no known key. Only a glob's wildcards cannot stand for a `/`. */

@@ -1,13 +1,16 @@
 // The proof of `allow`. It looks at no restriction, and nothing in it can answer anything but "proved" or why not.
-import { quoted } from "../runtime/show.ts";
-import { programKey } from "../runtime/table.ts";
+import { quoted, shorten } from "../runtime/show.ts";
 import { isOpenBuiltin, NO_OPS } from "../shell/builtins.ts";
 import { textOf } from "../shell/word.ts";
 import { allowRulesFor, trustedName } from "./allow-rules.ts";
 import type { Context } from "./findings.ts";
+import { keyOf } from "./program.ts";
 import type { Block, Command } from "./reading.ts";
 
-export const textOfCommand = ({ words }: Command): string => words.map(textOf).join(" ");
+const MAX_TEXT = 2000;
+
+export const textOfCommand = ({ words }: Command): string =>
+  shorten(words.slice(0, MAX_TEXT).map(textOf).join(" "), MAX_TEXT);
 
 /** A command that only an allow rule of its own can prove, or a sentence on syntax. */
 export type Gap = Command | string;
@@ -16,15 +19,14 @@ function proveCommand(command: Command, context: Context, gaps: Gap[]): void {
   const { words, wrapper } = command;
   const program = words[0]!.value;
   const rules = allowRulesFor(words, context);
-  const isOpen = rules.length > 0 && !context.isPowerShell && isOpenBuiltin(programKey(program!), words);
+  const isOpen = rules.length > 0 && !context.isPowerShell && isOpenBuiltin(keyOf(words[0]!)!, words);
   command.allowedBy = isOpen ? rules.filter(({ pattern }) => pattern.length === words.length) : rules;
   const isUtility = wrapper?.entry.special === "find" || wrapper?.entry.special === "xargs";
   if (command.allowedBy.length > 0 && !isUtility) return;
   if (command.allowedBy.length === 0) {
     const name = program === undefined ? undefined : trustedName(program, context);
     if (name !== undefined && NO_OPS.has(name)) return;
-    const isTransparent =
-      wrapper?.entry.harmless !== undefined && name === programKey(program ?? "") && !context.isPowerShell;
+    const isTransparent = wrapper?.entry.harmless !== undefined && name === keyOf(words[0]!) && !context.isPowerShell;
     if (isOpen) {
       gaps.push(
         `${quoted(textOfCommand(command))} can set variables or run text, so a rule must match all of its words`,

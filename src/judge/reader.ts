@@ -2,6 +2,7 @@
 import type { Command as CommandNode, SyntaxNode } from "unbash";
 import { readPlainScript } from "../runtime/plain-script.ts";
 import { quoted } from "../runtime/show.ts";
+import type { Argv } from "../runtime/types.ts";
 import { MAX_BRACE_WORDS } from "../shell/braces.ts";
 import { FOLDER_CHANGERS, isOpenBuiltin } from "../shell/builtins.ts";
 import { EMPTY_CHOICE, type Surroundings } from "../shell/expand.ts";
@@ -27,7 +28,8 @@ interface Place {
   readonly isGuess: boolean;
 }
 
-const COMMAND_COST = 24;
+const COMMAND_COST = 80;
+const WORD_COST = 12;
 const NONE: readonly never[] = [];
 /** Where Codex's plain reading differs from bash's, or quoted text may be run. */
 const NOT_PLAIN = /[\\\r\v\f\ufeff`]|\$\(/;
@@ -53,7 +55,7 @@ export class Reader implements Reading, Surroundings {
   private readonly knowledge: Knowledge;
   private mayBeFed = false;
   private evaluatesText = false;
-  private readonly latent: (() => string | undefined)[] = [];
+  private readonly latent: SyntaxNode[] = [];
 
   constructor(knowledge: Knowledge, work: Work, home: string | undefined) {
     this.knowledge = knowledge;
@@ -62,13 +64,15 @@ export class Reader implements Reading, Surroundings {
   }
 
   /** Throws `PastLimit`. */
-  read(start: Start): void {
+  read(start: Start | readonly Argv[]): void {
     const place: Place = { block: this.top, nesting: 0, depth: 0, doubt: undefined, isGuess: false };
-    this.follow(start, place, NO_INPUT);
+    if ("length" in start) this.addLiteralCommands(start, place);
+    else this.follow(start, place, NO_INPUT);
     if (!this.evaluatesText) return;
     // The loop also meets the texts that it finds on the way.
-    for (const textOfNode of this.latent) {
-      const text = textOfNode() ?? "";
+    for (const node of this.latent) {
+      const text = latentTextOf(node) ?? "";
+      this.work.spend(4 + text.length / 16);
       if (/\$(?:\\\n)*\(|`/.test(text))
         this.guess(`<<rulesc-end\n${text}`, place, `the script can evaluate the text ${quoted(text)}`);
     }
@@ -92,7 +96,7 @@ export class Reader implements Reading, Surroundings {
 
   private readScript(script: string, place: Place): void {
     checkDepth(place.nesting);
-    this.work.spend(COMMAND_COST + script.length);
+    this.work.spend(COMMAND_COST + (place.nesting === 0 ? 0 : 4 * script.length));
     if (script.includes("\0")) this.fault ??= "the script holds a NUL character";
     const text = script.replaceAll("\0", "");
     this.mayBeFed ||= /[<|]/.test(text);
@@ -100,17 +104,33 @@ export class Reader implements Reading, Surroundings {
     this.evaluatesText ||= /\b(?:PS[0-4]|BASH_ENV|ENV)\+?=/.test(text);
     const plain = NOT_PLAIN.test(text) ? undefined : readPlainScript(text);
     if (!plain || plain.some(([program]) => NOT_A_PLAIN_PROGRAM.test(program!))) this.parseScript(text, place);
-    else for (const argv of plain) this.addCommand(knownWords(argv), place, () => NO_INPUT);
+    else this.addLiteralCommands(plain, place);
+  }
+
+  private addLiteralCommands(commands: readonly Argv[], place: Place): void {
+    const seen = new Set<string>();
+    for (const argv of commands) {
+      if (seen.size < seen.add(argv.join("\0")).size) this.addCommand(knownWords(argv), place, () => NO_INPUT);
+    }
   }
 
   private parseScript(script: string, place: Place): void {
     const piped = new Set<SyntaxNode>();
     const timed = new Set<SyntaxNode | undefined>();
+    const seen = new Set<string>();
     const error = walkScript(script, place.nesting, this.work, (node, nesting, source) => {
+      if (node.type === "Command") {
+        // A heredoc's body lies outside the command's own text.
+        const key = `${nesting} ${piped.has(node)} ${timed.has(node)} ${source.slice(node.pos, node.end)}`;
+        this.work.spend(key.length / 16);
+        if (seen.size === seen.add(key).size && !key.includes("<<")) return "skip";
+      }
       const problem = problemOf(node, this.knowledge.harmlessEnv);
       if (problem) place.block.problems.push(problem);
       this.evaluatesText ||= evaluatesText(node);
-      if (node.end - node.pos > 2) this.latent.push(() => latentTextOf(node, source));
+      if (node.end - node.pos > 2) this.latent.push(node);
+      if (node.type === "HereDocDelimiter" && /[$`]/.test(node.text))
+        this.fault ??= `shells differ on where the heredoc ${quoted(node.text)} ends`;
       if (node.type === "Pipeline") {
         for (const command of node.commands.slice(1)) piped.add(command);
         if (node.prefixes.some((prefix) => prefix.type === "Time")) timed.add(node.commands[0]);
@@ -126,6 +146,7 @@ export class Reader implements Reading, Surroundings {
         const doubt = "zsh keeps an empty choice in braces, which bash drops";
         if (words.includes(EMPTY_CHOICE)) this.addCommand(words, { ...place, nesting, doubt }, input);
       }
+      return undefined;
     });
     if (error !== undefined && !place.isGuess) this.fault ??= `bash would not parse the script: ${quoted(error)}`;
   }
@@ -142,7 +163,7 @@ export class Reader implements Reading, Surroundings {
   private addCommand(words: readonly Word[], place: Place, inputOfCommand: () => Input): void {
     if (words.length === 0) return;
     checkDepth(place.nesting);
-    this.work.spend(COMMAND_COST + words.length);
+    this.work.spend(COMMAND_COST + WORD_COST * words.length);
     const command: Command = { words, depth: place.depth, doubt: place.doubt, findings: NONE, allowedBy: NONE };
     this.commands.push(command);
     place.block.commands.push(command);
@@ -176,6 +197,7 @@ export class Reader implements Reading, Surroundings {
   /** It may be a wrapper, and so start anything. */
   private addUnknownProgram(program: Word, place: Place): void {
     this.evaluatesText = true;
+    this.work.spend(this.knowledge.wrapperNames().length * (COMMAND_COST + program.spelled.length));
     if (program.count === "any" || !this.knowledge.wrapperNames().some((name) => mayHaveKey(program, name))) return;
     const within = { ...place, block: emptyBlock(), depth: place.depth + 1, doubt: doubtAbout(program) };
     this.addCommand([anyWords(`<what ${textOf(program)} starts>`)], within, () => NO_INPUT);

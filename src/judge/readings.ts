@@ -40,7 +40,7 @@ interface State {
 }
 
 const MAX_OPTIONS = 30;
-const STEP_COST = 6;
+const STEP_COST = 8;
 
 function isSameState(left: State, right: State): boolean {
   return (
@@ -115,7 +115,9 @@ class Readings implements Outcome {
       return;
     }
     const start = word.pieces[0]!;
-    this.comparison.work.spend(start.length);
+    this.comparison.work.spend(
+      STEP_COST + 8 * start.length + (word.value === undefined ? 40 + word.spelled.length : 0),
+    );
     const options = start === "" ? [] : readOptions(start, state.syntax, this.comparison.guesses);
     if (word.value !== undefined || options.at(-1)?.value !== undefined) this.takeOptions(state, options, word);
     else this.takeUnknownOption(state, word, options.at(-1));

@@ -75,7 +75,7 @@ export function matchArguments({ pattern, canonicalMatching }: PrefixRule, call:
   let answer: "maybe" | "no" = "no";
   function choose(tokens: readonly string[]): boolean {
     for (const token of alternativesOf(pattern[tokens.length + 1]!)) {
-      work.spend(1 + args.length);
+      work.spend(2 + args.length / 2);
       const isWholeWord = token[0] !== "-" && tokens.at(-1)?.[0] !== "-";
       if (isWholeWord && !args.some((word) => word.value === undefined || spells(word, token))) continue;
       const chosen = [...tokens, token];

@@ -18,7 +18,7 @@ export interface RuleMatch {
 }
 
 export interface JudgedCommand {
-  /** Its words as the script has them, without assignments and redirections. Not safe to print as it is. */
+  /** Its words as the script has them, without assignments and redirections; cut at 2,000 characters. Not safe to print. */
   text: string;
   /** How many wrappers stand around it. Each wrapper comes before what it starts. */
   depth: number;
@@ -31,6 +31,7 @@ export interface Judgement {
   decision: Decision | undefined;
   /** One line, safe to print. Absent for `allow`. */
   reason?: string;
+  /** A command that one script repeats is listed once. */
   commands: JudgedCommand[];
   /** What stands in the way of `allow`, apart from restrictions; each is one line, safe to print. */
   unproved: string[];

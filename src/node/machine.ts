@@ -2,7 +2,12 @@ import type { Platform } from "../runtime/types.ts";
 
 export const THIS_PLATFORM: Platform = process.platform === "win32" ? "windows" : "posix";
 
-/** Where a command typed here would run. Loading `node:os` for the home folder would slow every hook call. */
+/** Loading `node:os` for this would slow every hook call. */
+export function thisHome(): string | undefined {
+  return process.env[THIS_PLATFORM === "windows" ? "USERPROFILE" : "HOME"];
+}
+
+/** Where a command typed here would run. */
 export function thisPlace(): { cwd: string; home: string | undefined } {
-  return { cwd: process.cwd(), home: process.env[THIS_PLATFORM === "windows" ? "USERPROFILE" : "HOME"] };
+  return { cwd: process.cwd(), home: thisHome() };
 }

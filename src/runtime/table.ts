@@ -34,6 +34,7 @@ export interface Table extends TableContents, RuleIndex {
 
 /** Equal for all spellings of a program that the deep reading treats alike. */
 export function programKey(program: string): string {
+  if (/^[a-z\d_-]*$/.test(program)) return program;
   return foldToken(baseName(program)).replace(/^=|\.exe$/g, "");
 }
 

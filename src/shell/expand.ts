@@ -25,13 +25,16 @@ export interface Template {
   slots: Slot[];
 }
 
-const WORD_COST = 24;
+const WORD_COST = 50;
 
 export function templateOf({ text, parts }: Pick<WordNode, "text" | "parts">): Template {
   const slots: Slot[] = [];
   const slot = (kind: Slot["kind"], content: string): string => `\0${slots.push({ kind, text: content }) - 1}\0`;
+  // Shells differ on a backslash at the very end.
   const bare = (raw: string): string =>
-    raw.replace(/\\(.?)/gs, (_, escaped: string) => (escaped === "\n" ? "" : slot("text", escaped || "\\")));
+    raw.replace(/\\(.?)/gs, (_, escaped: string) =>
+      escaped === "\n" ? "" : slot(escaped ? "text" : "words", escaped || "\\"),
+    );
 
   function inQuotes(part: WordPart): string {
     if (part.type === "Literal") return slot("text", part.value);
@@ -120,7 +123,7 @@ export const EMPTY_CHOICE: Word = knownWord("");
 export function expandWord(node: Pick<WordNode, "text" | "parts">, surroundings: Surroundings): Word[] | BraceFailure {
   const { work } = surroundings;
   if (/^[\w+=,./:@%^-]+$/.test(node.text)) return [knownWord(node.text, node.text)];
-  work.spend(WORD_COST + node.text.length / 8);
+  work.spend(WORD_COST + 10 * node.text.replace(/[^\\'"$*?~]+/g, "").length);
   const { text, slots } = templateOf(node);
   if (slots.some((slot) => slot.kind === "words") || hasHiddenExpansion(node))
     return [anyWords(node.text, spell(text, slots))];
@@ -129,7 +132,7 @@ export function expandWord(node: Pick<WordNode, "text" | "parts">, surroundings:
   const isExpanded = templates[0] !== text;
   // `{$,}{x@P}` puts an expansion together.
   if (isExpanded && text.includes("$")) return "odd";
-  work.spend(templates.length * (2 * WORD_COST + slots.length + node.text.length / 8));
+  work.spend(templates.length * (WORD_COST + slots.length + node.text.length / 8));
   return templates.map((template) =>
     template === "" && isExpanded
       ? EMPTY_CHOICE

@@ -3,8 +3,8 @@ import { isLongerThan } from "../runtime/size.ts";
 export const MAX_SCRIPT_BYTES = 2 ** 20;
 export const MAX_DEPTH = 100;
 
-/** In units of about one character read. Counted, not timed, so that an answer never depends on the machine. */
-const WORK = 40_000_000;
+/** A unit is one character read by the metered parser. Counted, not timed, so that no answer depends on the machine. */
+const WORK = 6_500_000;
 
 /** The message completes "the script is past the limit of …". */
 export class PastLimit extends Error {}

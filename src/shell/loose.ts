@@ -34,6 +34,7 @@ export function readLoosely(script: string, work: Work): string[][] {
       hidden.add(node.commands[0]);
     if (node.type === "Coproc") hidden.add(node.body);
     if (node.type === "Command" && !hidden.has(node)) commands.push(wordsOf(node));
+    return undefined;
   });
   return error === undefined ? commands.filter((words) => words.length > 0) : [];
 }

@@ -12,6 +12,8 @@ export interface Syntax extends Pick<ProgramEntry, "optionsEnd" | "lastOptions" 
   readonly options: ReadonlyMap<string, Arity>;
   /** The arity of the options that are not listed, if that is known. */
   readonly others?: Arity;
+  /** No letter takes a value. */
+  readonly isAllFlags?: boolean;
   readonly subcommands?: ProgramEntry["subcommands"];
 }
 
@@ -33,7 +35,8 @@ function syntaxOf({ options = "", bundles, style, ...rest }: ProgramEntry, paren
   }
   style ??= parent?.style;
   const inherited = parent?.optionsEnd ? undefined : parent?.bundles;
-  return { ...rest, style, bundles: bundles ?? inherited ?? style === undefined, options: arities };
+  const isAllFlags = arities.size > 0 && [...arities].every(([name, arity]) => name.length > 2 || arity === "flag");
+  return { ...rest, isAllFlags, style, bundles: bundles ?? inherited ?? style === undefined, options: arities };
 }
 
 /** Keys hold names with spaces between. */
@@ -52,7 +55,7 @@ export class Syntaxes {
       const known = this.of(programKey(name));
       const options = new Map(known.options);
       for (const option of valueOptions) options.set(option, "value");
-      this.declared.set(programKey(name), { ...known, bundles, options, others: "flag" });
+      this.declared.set(programKey(name), { ...known, bundles, options, others: "flag", isAllFlags: false });
     }
   }
 

@@ -41,7 +41,7 @@ export function unwrapFind(words: readonly Word[], syntax: Syntax, work: Work): 
   function readAction(start: number, doubt: string | undefined): void {
     let end = start;
     const add = (isPlus: boolean, why: string | undefined): void => {
-      work.spend(8 * (end - start));
+      work.spend(30 * (end - start));
       const command = words
         .slice(start, end)
         .map((word, index) => withPaths(word, isPlus && index === end - start - 1));
@@ -62,6 +62,7 @@ export function unwrapFind(words: readonly Word[], syntax: Syntax, work: Work): 
 
   for (let at = 1; at < words.length; at++) {
     const word = words[at]!;
+    work.spend(word.value === undefined ? 60 : 10);
     const mayBeAction = ACTIONS.some((action) => mayBe(word, action));
     const isMany = word.count !== "one";
     if (mayBeAction && isMany && lastEnd >= at) couldAdd(word);

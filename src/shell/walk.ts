@@ -6,8 +6,9 @@ import { forEachChild, parse, type SyntaxNode } from "unbash";
 import { checkDepth, type Work } from "./limits.ts";
 
 const UNBASH_MAX_NESTING = 256;
-const NOT_WORTH_METERING = 200_000;
-const NODE_COST = 16;
+const NOT_WORTH_METERING = 50_000;
+const NODE_COST = 4;
+const OPENING_COST = 16;
 const NESTING_NODES = new Set([
   "CommandExpansion",
   "ProcessSubstitution",
@@ -52,17 +53,22 @@ function occurrences(text: string, part: string): number {
   return count;
 }
 
-function worstCost(text: string): number {
-  const openings = occurrences(text, "(") + occurrences(text, "{") + occurrences(text, "[");
-  return 4 * text.length * Math.min(1 + openings, UNBASH_MAX_NESTING);
+function openingsIn(text: string): number {
+  return occurrences(text, "(") + occurrences(text, "{") + occurrences(text, "[") + occurrences(text, "`");
+}
+
+function worstCost(text: string, openings = openingsIn(text)): number {
+  return text.length * (4 + Math.min(openings, UNBASH_MAX_NESTING));
 }
 
 function parseWithin(text: string, work: Work): SyntaxNode {
   // Heredocs that wait for one line feed take quadratic time.
-  work.spend(occurrences(text, "<<") ** 2 / 8);
-  const cost = worstCost(text);
+  work.spend(occurrences(text, "<<") ** 2 / 32);
+  const openings = openingsIn(text);
+  work.spend(OPENING_COST * openings);
+  const cost = worstCost(text, openings);
   if (cost > NOT_WORTH_METERING) return parse(new MeteredText(text, work) as unknown as string);
-  work.spend(cost + 16 * NODE_COST);
+  work.spend(cost + 64);
   return parse(text);
 }
 
@@ -74,8 +80,8 @@ function hidesBracket(node: SyntaxNode, source: string): boolean {
   return source[at] === "(";
 }
 
-/** `source` is the text that the node's positions index. */
-export type Visitor = (node: SyntaxNode, depth: number, source: string) => void;
+/** `source` is the text that the node's positions index. To answer `skip` leaves out the node's children. */
+export type Visitor = (node: SyntaxNode, depth: number, source: string) => "skip" | undefined;
 
 /** Visits parents before children. Returns the first syntax error, if there is one; throws `PastLimit`. */
 export function walkScript(text: string, startDepth: number, work: Work, visitor: Visitor): string | undefined {
@@ -93,8 +99,7 @@ export function walkScript(text: string, startDepth: number, work: Work, visitor
       source = node.source ?? source;
       error ??= node.errors?.[0]?.message;
     } else if (hidesBracket(node, source)) error ??= "unexpected token '('";
-    visitor(node, depth, source);
-    forEachChild(node, visit);
+    if (visitor(node, depth, source) !== "skip") forEachChild(node, visit);
     depth = outerDepth;
     source = outerSource;
   }

@@ -21,7 +21,7 @@ function openTextOfPart(part: WordPart): string {
 
 /** A zsh form, or an expansion that a line continuation splits after its `$`. */
 export function hasHiddenExpansion(node: Text): boolean {
-  if (!node.text.includes("$")) return false;
+  if (!node.text.includes("$") || !/[[:\\]|\$[=~^+#]/.test(node.text)) return false;
   const open = openText(node);
   return open.includes("$\x01") || ZSH_FORM.test(open.replaceAll("\x01", ""));
 }

@@ -1,0 +1,89 @@
+// From a policy's decision on a call to what the agent is told.
+import { assess } from "../judge/assess.ts";
+import { reasonFor } from "../judge/reasons.ts";
+import { bitOf } from "../runtime/decisions.ts";
+import { evaluate } from "../runtime/evaluate.ts";
+import { normalizeHost } from "../runtime/hosts.ts";
+import { partsOf } from "../runtime/policy.ts";
+import { printable } from "../runtime/printable.ts";
+import { quoted } from "../runtime/show.ts";
+import type { Decision, Policy } from "../runtime/types.ts";
+import type { Agent, Answer, Call, HookEvent } from "./protocol.ts";
+
+export interface HookOptions {
+  /** What a prompt becomes where the agent cannot ask. */
+  cannotAsk: "deny" | "pass";
+  /** The agent is Codex, and has loaded these rules itself. */
+  sameRules: boolean;
+  home: string | undefined;
+}
+
+export interface Ruling {
+  decision: Decision | undefined;
+  reason: string | undefined;
+}
+
+function ruleOnHost(policy: Policy, host: string): Ruling {
+  const decision = policy.decideHost(host);
+  if (decision === undefined || decision === "allow") return { decision, reason: undefined };
+  const rules = partsOf(policy).views.flatMap(({ table }) => table.networkRules());
+  const { justification } =
+    rules.filter((rule) => rule.host === normalizeHost(host) && rule.decision === decision).at(-1) ?? {};
+  const verdict = decision === "forbidden" ? "is forbidden" : "needs approval";
+  return {
+    decision,
+    reason: `the host ${quoted(host)} ${verdict} by a network rule${justification ? `: ${printable(justification)}` : ""}`,
+  };
+}
+
+/** The strictest of its script and its hosts; `allow` only if all are allowed. */
+export function ruleOn(policy: Policy, { script, shell, cwd, hosts }: Call, home: string | undefined): Ruling {
+  const rulings = [...new Set(hosts)].map((host) => ruleOnHost(policy, host));
+  if (script !== undefined) {
+    const assessment = assess(policy, script, { shell, cwd, home });
+    rulings.push({ decision: assessment.decision, reason: reasonFor(assessment) });
+  }
+  const weightOf = ({ decision }: Ruling): number => (decision === undefined ? 1.5 : bitOf(decision));
+  return (
+    rulings.sort((left, right) => weightOf(right) - weightOf(left))[0] ?? { decision: undefined, reason: undefined }
+  );
+}
+
+function codexAsks(policy: Policy, { script = "", shell, cwd }: Call, home: string | undefined): boolean {
+  const argv = shell === "bash" ? ["bash", "-lc", script] : ["pwsh", "-Command", script];
+  const { decision } = evaluate(policy, argv, {
+    cwd,
+    home,
+    unmatched: "allow",
+    platform: shell === "bash" ? undefined : "windows",
+  });
+  return decision !== "allow";
+}
+
+export function answerTo(
+  call: Call,
+  event: HookEvent,
+  agent: Agent,
+  policy: Policy,
+  options: HookOptions,
+): Ruling & { answer?: Answer } {
+  const ruling = ruleOn(policy, call, options.home);
+  const { decision, reason = "the policy allows this" } = ruling;
+  const saying = (kind: Answer["kind"], advice = ""): Ruling & { answer: Answer } => ({
+    ...ruling,
+    answer: { kind, reason: `rulesc: ${advice ? reason.replace(/\.?$/, ".") : reason}${advice}` },
+  });
+  if (decision === undefined) return ruling;
+  if (decision === "allow") return agent.honoursAllow(event) ? saying("allow") : ruling;
+  if (decision === "forbidden") return saying("deny");
+  if (event === "permission") return ruling;
+  if (call.cannotAsk === undefined) return saying("ask");
+  if (options.cannotAsk === "pass" || (options.sameRules && codexAsks(policy, call, options.home))) return ruling;
+  const retry = options.sameRules
+    ? "Run it as a plain command of its own, with the words in the rule's order, so that Codex asks; or ask"
+    : "Do not try another spelling. Ask";
+  return saying(
+    "deny",
+    ` It was not run, because ${call.cannotAsk}. ${retry} the user to run it, or to change the rule.`,
+  );
+}

@@ -1,0 +1,129 @@
+// Most agents take a hook's crash for consent. So once the agent is known, every failure is its deny, with exit code 0.
+import { AGENTS, callerOf } from "../agents/agents.ts";
+import { answerTo, type HookOptions, type Ruling } from "../agents/answer.ts";
+import { type Agent, type Answer, type Call, type HookEvent, parseObject } from "../agents/protocol.ts";
+import { THIS_PLATFORM, thisHome } from "../node/machine.ts";
+import { appendPrivately } from "../node/private-log.ts";
+import { printable } from "../runtime/printable.ts";
+import { isFailure, usageError } from "./failure.ts";
+import { readHookInput } from "./hook-input.ts";
+import { openPolicy } from "./open-policy.ts";
+import { print, printError } from "./output.ts";
+
+const HELP = `Usage: rulesc hook [options] <agent> <policy>
+
+Answer one hook call of a coding agent, given as JSON on standard input
+
+Arguments:
+  agent                    ${[...AGENTS.keys()].join(", ")}
+  policy                   a table, a .rules file or a folder of them; a table is fastest
+
+Options:
+  --cannot-ask <deny|pass> what a prompt becomes where the agent cannot ask (default: deny)
+  --same-rules             Codex has loaded these rules too: stay silent where it will ask
+  --log <file>             append each call and its answer as a line of JSON
+  -h, --help               display help for command
+
+Example:
+  rulesc hook claude .rulesc/policy.bin --log ~/.rulesc/hook.jsonl`;
+
+interface Arguments {
+  operands: string[];
+  values: Map<string, string | undefined>;
+}
+
+/** By hand, and without failing: the agent's name must be found even on a line with a mistake. */
+function splitArguments(args: readonly string[]): Arguments {
+  const split: Arguments = { operands: [], values: new Map() };
+  for (let at = 0; at < args.length; at++) {
+    const [, name, value] = /^(-[^=]*)(?:=(.*))?$/s.exec(args[at]!) ?? [];
+    if (name === undefined) split.operands.push(args[at]!);
+    else split.values.set(name, value ?? (name === "--log" || name === "--cannot-ask" ? args[++at] : undefined));
+  }
+  return split;
+}
+
+function optionsOf({ operands, values }: Arguments): HookOptions {
+  for (const [name, value] of values) {
+    const isValid =
+      name === "--log"
+        ? value
+        : name === "--cannot-ask"
+          ? value === "deny" || value === "pass"
+          : name === "--same-rules" && value === undefined;
+    if (!isValid) usageError(`the hook's option ${name} is not valid; see \`rulesc hook --help\``);
+  }
+  if (operands.length !== 2) usageError("the hook takes an agent and one policy; see `rulesc hook --help`");
+  return {
+    cannotAsk: values.get("--cannot-ask") === "pass" ? "pass" : "deny",
+    sameRules: values.has("--same-rules") && operands[0] === "codex",
+    home: thisHome(),
+  };
+}
+
+function refusalFor(error: unknown): Answer {
+  const message = error instanceof Error ? error.message : String(error);
+  const [, what, where] =
+    (isFailure(error) && /error\[[^\]]*\](?:\x1b\[0m)?: (.*)\n.*-->\S* (.*)/.exec(error.detail)) || [];
+  const cause = printable(where ? `${message}: ${where}: ${what}` : message);
+  return {
+    kind: "deny",
+    reason: `rulesc could not judge this call, and so refuses it: ${cause}. Tell the user; another command will not help.`,
+  };
+}
+
+async function respond(named: Agent, args: Arguments): Promise<void> {
+  let agent = named;
+  let event: HookEvent | undefined = "tool";
+  let call: Call | undefined;
+  let result: Partial<Ruling> & { answer?: Answer } = {};
+  try {
+    const input = parseObject(await readHookInput(), "the input");
+    agent = callerOf(named, input);
+    event = agent.eventOf(input);
+    call = event && agent.read(input, THIS_PLATFORM);
+    if (event && call) {
+      const options = optionsOf(args);
+      result = answerTo(call, event, agent, await openPolicy([args.operands[1]!], { quiet: true }), options);
+    }
+  } catch (error) {
+    result = { answer: refusalFor(error) };
+  }
+  const log = args.values.get("--log");
+  try {
+    if (log && (call || result.answer)) {
+      const { script, shell, cwd, hosts } = call ?? {};
+      const { decision = null, answer, reason = answer?.reason } = result;
+      const subject = { ...(script !== undefined && { script, shell, cwd }), ...(hosts?.length && { hosts }) };
+      appendPrivately(log, {
+        time: new Date().toISOString(),
+        agent: args.operands[0],
+        event,
+        ...subject,
+        decision,
+        answer: answer?.kind ?? null,
+        reason,
+      });
+    }
+  } catch (error) {
+    if (result.answer?.kind !== "deny") result = { answer: refusalFor(error) };
+  }
+  const reply = result.answer ? agent.reply(result.answer, event ?? "tool") : agent.silence;
+  if (reply) print(JSON.stringify(reply));
+}
+
+export async function hook(args: string[]): Promise<number> {
+  const split = splitArguments(args);
+  if (split.values.has("--help") || split.values.has("-h")) {
+    print(HELP);
+    return 0;
+  }
+  const agent = AGENTS.get(split.operands[0] ?? "");
+  if (!agent) {
+    // With no agent there is no deny to print; most agents block on exit code 2.
+    printError(`error: the hook's first argument must be one of ${[...AGENTS.keys()].join(", ")}`);
+    return 2;
+  }
+  await respond(agent, split);
+  return 0;
+}
