@@ -1,5 +1,6 @@
 // The command line starts faster as CommonJS, and faster still if it reads no code that it will not run. So every
 // `import()` of ours becomes a bundle of its own, and unbash is read only when a script needs it.
+import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { relative, resolve } from "node:path";
@@ -39,6 +40,7 @@ export async function bundleCli({ version, dependencies }) {
       entryPoints: [source],
       outfile: `dist/cli/${name}.cjs`,
       bundle: true,
+      banner: name === "main" ? { js: `"use strict";\n${readFileSync("scripts/cached-require.cjs", "utf8")}` } : {},
       minifyWhitespace: true,
       minifySyntax: true,
       format: "cjs",
@@ -50,6 +52,8 @@ export async function bundleCli({ version, dependencies }) {
       plugins: [splitAtImports],
     });
   }
+  const bundles = [...entries.keys()].filter((name) => name !== "main").map((name) => `dist/cli/${name}.cjs`);
+  execFileSync(process.execPath, ["scripts/save-bytecode.mjs", ...bundles]);
   const notices = BUNDLED.map((name) => `${name}\n\n${readFileSync(`node_modules/${name}/LICENSE`, "utf8")}`);
   writeFileSync("dist/cli/LICENSES.txt", notices.join("\n\n"));
 }
