@@ -72,7 +72,7 @@ export const rules: RuleSet = {
       /* 16 */ { pattern: [["terraform", "tofu"], "apply", ["-destroy", "--destroy"]], decision: "forbidden", justification: "Tearing down infrastructure is a job for a person.", source: { file: "infrastructure.rules", line: 10 } },
       /* 17 */ { pattern: ["kubectl", ["apply", "create", "delete", "drain", "edit", "exec", "patch", "replace", "scale"]], decision: "prompt", justification: "This changes a live cluster. Check the context first.", source: { file: "infrastructure.rules", line: 17 } },
       /* 18 */ { pattern: ["kubectl", "delete", ["namespace", "namespaces", "ns"]], decision: "forbidden", justification: "This deletes everything in the namespace.", source: { file: "infrastructure.rules", line: 25 } },
-      /* 19 */ { pattern: ["helm", ["install", "upgrade", "rollback", "uninstall"]], decision: "prompt", justification: "This changes a live cluster. Check the context first.", source: { file: "infrastructure.rules", line: 32 } },
+      /* 19 */ { pattern: ["helm", ["install", "upgrade", "rollback", "uninstall", "delete"]], decision: "prompt", justification: "This changes a live cluster. Check the context first.", source: { file: "infrastructure.rules", line: 32 } },
       /* 20 */ { pattern: ["aws", "s3", ["rm", "rb"]], decision: "prompt", justification: "This deletes cloud resources.", source: { file: "infrastructure.rules", line: 41 } },
       /* 21 */ { pattern: ["aws", "ec2", "terminate-instances"], decision: "prompt", justification: "This deletes cloud resources.", source: { file: "infrastructure.rules", line: 41 } },
       /* 22 */ { pattern: ["gcloud", "projects", "delete"], decision: "prompt", justification: "This deletes cloud resources.", source: { file: "infrastructure.rules", line: 41 } },
@@ -258,6 +258,7 @@ function searchRules(argv: Argv, ids?: number[]): number {
       break;
     case "helm":
       switch (argv[1]) {
+        case "delete":
         case "install":
         case "rollback":
         case "uninstall":
@@ -591,6 +592,8 @@ interface ResolvedProgram {
 interface Matcher extends Pick<Policy, "decide" | "match"> {
   /** The rules behind `match`, in its order, and the program if they were found by its base name. */
   find(argv: Argv, options?: MatchOptions): { hits: Hit[]; program?: ResolvedProgram | undefined };
+  /** The program as the basename pass would try it; `undefined` if that pass does not apply. */
+  programOf(argv: Argv, options?: MatchOptions): ResolvedProgram | undefined;
   /** The `host_executable` declarations in force, by name. */
   readonly executables: ReadonlyMap<string, HostExecutable>;
 }
@@ -753,7 +756,7 @@ function createMatcher(
     return hits.map(({ rule }) => matchOf(rule, argv, program));
   }
 
-  return { decide, match, find, executables };
+  return { decide, match, find, programOf, executables };
 }
 
 const ALL_DECISIONS = 15;

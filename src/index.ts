@@ -1,3 +1,5 @@
+export { type Diff, diff } from "./analysis/diff.ts";
+export { lint } from "./analysis/lint.ts";
 export { toBytes } from "./emit/to-bytes.ts";
 export { toModule } from "./emit/to-module.ts";
 export type { Amendment } from "./frontend/amendment.ts";

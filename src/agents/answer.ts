@@ -1,7 +1,7 @@
 // From a policy's decision on a call to what the agent is told.
 import { assess } from "../judge/assess.ts";
 import { reasonFor } from "../judge/reasons.ts";
-import { bitOf } from "../runtime/decisions.ts";
+import { strictestAnswer } from "../judge/strictness.ts";
 import { evaluate } from "../runtime/evaluate.ts";
 import { normalizeHost } from "../runtime/hosts.ts";
 import { partsOf } from "../runtime/policy.ts";
@@ -37,16 +37,14 @@ function ruleOnHost(policy: Policy, host: string): Ruling {
 }
 
 /** The strictest of its script and its hosts; `allow` only if all are allowed. */
-export function ruleOn(policy: Policy, { script, shell, cwd, hosts }: Call, home: string | undefined): Ruling {
+function ruleOn(policy: Policy, { script, shell, cwd, hosts }: Call, home: string | undefined): Ruling {
   const rulings = [...new Set(hosts)].map((host) => ruleOnHost(policy, host));
   if (script !== undefined) {
     const assessment = assess(policy, script, { shell, cwd, home });
     rulings.push({ decision: assessment.decision, reason: reasonFor(assessment) });
   }
-  const weightOf = ({ decision }: Ruling): number => (decision === undefined ? 1.5 : bitOf(decision));
-  return (
-    rulings.sort((left, right) => weightOf(right) - weightOf(left))[0] ?? { decision: undefined, reason: undefined }
-  );
+  const decision = strictestAnswer(rulings.map((ruling) => ruling.decision));
+  return { decision, reason: rulings.find((ruling) => ruling.decision === decision)?.reason };
 }
 
 function codexAsks(policy: Policy, { script = "", shell, cwd }: Call, home: string | undefined): boolean {

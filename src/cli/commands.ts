@@ -12,6 +12,9 @@ const collect = (value: string, earlier: string[] = []): string[] => [...earlier
 const choice = (flags: string, purpose: string, values: string[]): Option => new Option(flags, purpose).choices(values);
 const platformOption = (purpose: string): Option => choice("--platform <platform>", purpose, ["posix", "windows"]);
 
+const shellOption = (): Option =>
+  choice("--shell <shell>", "the language of scripts", ["bash", "powershell"]).default("bash");
+
 export async function runCommand(argv: string[]): Promise<number> {
   let exitCode = 0;
   const program = new Command("rulesc")
@@ -81,7 +84,7 @@ export async function runCommand(argv: string[]): Promise<number> {
   )
     .argument("<policy>", POLICY)
     .argument("<script>", "shell text, as one argument")
-    .addOption(choice("--shell <shell>", "the script's language", ["bash", "powershell"]).default("bash"))
+    .addOption(shellOption())
     .option("--cwd <folder>", "the folder that it would run in")
     .option("--json", "print the reading as JSON");
 
@@ -97,6 +100,52 @@ export async function runCommand(argv: string[]): Promise<number> {
   )
     .argument("<policy>", POLICY)
     .option("--json", "print the rule set as JSON");
+
+  declare(
+    "diff",
+    "Show exactly which commands and hosts change their answer",
+    "--base origin/main rules/ --fail-on looser",
+    async () => (await import("./diff.ts")).diff,
+  )
+    .argument("<old>", POLICY)
+    .argument("[new]", "the same; with --base, the old one's path by default")
+    .option("--base <revision>", "take the old policy from this git revision")
+    .addOption(
+      choice("--fail-on <change>", "exit with 1 on such a change, or if the diff is incomplete", ["looser", "any"]),
+    )
+    .option("--json", "print the changes as JSON");
+
+  declare("lint", "Find likely mistakes in a policy", "rules/ --fix", async () => (await import("./lint.ts")).lint)
+    .argument("<policy>", POLICY)
+    .option("--fix", "remove the redundant rules that can safely go")
+    .addOption(
+      choice("--format <format>", "for people, as JSON, or as GitHub annotations", ["text", "json", "github"]).default(
+        "text",
+      ),
+    )
+    .option("--json", "the same as --format json");
+
+  declare(
+    "test",
+    "Check that scripts get the answers that a file expects",
+    "rules/ rules/policy.tests",
+    async () => (await import("./test.ts")).test,
+  )
+    .argument("<policy>", POLICY)
+    .argument("<file...>", "lines such as `forbidden: git push --force` or `none: make`")
+    .addOption(shellOption())
+    .option("--json", "print the result as JSON");
+
+  declare(
+    "replay",
+    "Run past calls through a policy, and suggest allow rules",
+    "rules/ hook.jsonl",
+    async () => (await import("./replay.ts")).replay,
+  )
+    .argument("<policy>", POLICY)
+    .argument("<log...>", "logs of `rulesc hook --log`, or lists of one script a line; - is standard input")
+    .addOption(shellOption())
+    .option("--json", "print the tallies as JSON");
 
   declare(
     "approve",

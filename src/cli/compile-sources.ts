@@ -9,11 +9,12 @@ import { LoadFailure, type OpenOptions, type SourcePath } from "./open-policy.ts
 import { STDERR, write } from "./output.ts";
 
 /** Prints the warnings and hands the result on, or fails with all the diagnostics. */
-export function settle<T>(found: FoundSources, compiled: Compiled<T>, quiet = false): T {
+export function settle<T>(found: FoundSources, compiled: Compiled<T>, { quiet, withoutSource }: OpenOptions = {}): T {
   const diagnostics = [...found.diagnostics, ...compiled.diagnostics];
-  const rendered = renderDiagnostics(diagnostics, inputsOf(found));
+  const rendered = renderDiagnostics(diagnostics, withoutSource ? [] : inputsOf(found));
   if (compiled.ok && !hasErrors(diagnostics)) {
-    if (!quiet) write(STDERR, rendered);
+    if (withoutSource) for (const warning of diagnostics) withoutSource.push(warning);
+    else if (!quiet) write(STDERR, rendered);
     return compiled;
   }
   const errors = diagnostics.filter((diagnostic) => diagnostic.severity === "error");
@@ -37,7 +38,7 @@ export function refuseMixing(found: FoundSources, strangers: readonly Input[], m
 export function compileFound(found: FoundSources, options: OpenOptions & { platform?: Platform }): Policy {
   refuseMixing(found, found.programs, "this is a program policy, where rules are expected");
   const { strict, platform = THIS_PLATFORM } = options;
-  return settle(found, compileInputs(found, { strict, platform, place: thisPlace() }), options.quiet).policy;
+  return settle(found, compileInputs(found, { strict, platform, place: thisPlace() }), options).policy;
 }
 
 export function compilePolicy(

@@ -2,6 +2,7 @@
 
 import { causeOf, errorCode, readBytes } from "../node/files.ts";
 import { isTable, MAX_TABLE_BYTES } from "../runtime/container.ts";
+import type { Diagnostic } from "../runtime/diagnostics.ts";
 import { loadPolicy } from "../runtime/loader.ts";
 import type { Policy } from "../runtime/types.ts";
 import { Failure } from "./failure.ts";
@@ -27,6 +28,8 @@ export interface OpenOptions {
   strict?: boolean;
   /** Print no warnings. */
   quiet?: boolean;
+  /** Show no line of the source, and put the warnings here instead of printing them. */
+  withoutSource?: Diagnostic[];
 }
 
 /** A table, loaded by `load`, or else the source that is there. */

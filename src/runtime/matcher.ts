@@ -29,6 +29,8 @@ export interface Hit {
 export interface Matcher extends Pick<Policy, "decide" | "match"> {
   /** The rules behind `match`, in its order, and the program if they were found by its base name. */
   find(argv: Argv, options?: MatchOptions): { hits: Hit[]; program?: ResolvedProgram | undefined };
+  /** The program as the basename pass would try it; `undefined` if that pass does not apply. */
+  programOf(argv: Argv, options?: MatchOptions): ResolvedProgram | undefined;
   /** The `host_executable` declarations in force, by name. */
   readonly executables: ReadonlyMap<string, HostExecutable>;
 }
@@ -120,7 +122,7 @@ export function createMatcher(
     return hits.map(({ rule }) => matchOf(rule, argv, program));
   }
 
-  return { decide, match, find, executables };
+  return { decide, match, find, programOf, executables };
 }
 
 export function matchOf(rule: PrefixRule, argv: Argv, program?: ResolvedProgram): Match {

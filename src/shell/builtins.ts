@@ -38,3 +38,5 @@ export function isOpenBuiltin(name: string, words: readonly Word[]): boolean {
   if (name === "[") return !isPlainTest(words.slice(1, words.at(-1)!.value === "]" ? -1 : undefined));
   return BUILTINS.has(name);
 }
+
+export const isBuiltin = (name: string): boolean => BUILTINS.has(name);

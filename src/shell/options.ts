@@ -1,7 +1,7 @@
 // How a program reads its options, built on demand from the data in programs/.
 import { programKey } from "../runtime/table.ts";
 import type { Settings } from "../runtime/types.ts";
-import { PROGRAM_TABLE, type ProgramEntry } from "./programs/table.ts";
+import { PROGRAM_TABLE, type ProgramEntry, type ProgramTable } from "./programs/table.ts";
 
 /** `attached`: it takes a value only within its own word. */
 export type Arity = "flag" | "value" | "attached";
@@ -39,9 +39,12 @@ function syntaxOf({ options = "", bundles, style, ...rest }: ProgramEntry, paren
   return { ...rest, isAllFlags, style, bundles: bundles ?? inherited ?? style === undefined, options: arities };
 }
 
-/** Keys hold names with spaces between. */
-export function keyFor(table: Readonly<Record<string, unknown>>, name: string): string | undefined {
-  return name.includes(" ") ? undefined : Object.keys(table).find((names) => ` ${names} `.includes(` ${name} `));
+const keysByName = new WeakMap<ProgramTable, Map<string, string>>();
+
+function keyFor(table: ProgramTable, name: string): string | undefined {
+  if (!keysByName.has(table))
+    keysByName.set(table, new Map(Object.keys(table).flatMap((key) => key.split(" ").map((each) => [each, key]))));
+  return keysByName.get(table)!.get(name);
 }
 
 /** The built-in table and a policy's `[programs]`. */
@@ -59,7 +62,7 @@ export class Syntaxes {
     }
   }
 
-  private build(table: NonNullable<Syntax["subcommands"]>, key: string, parent?: Syntax): Syntax {
+  private build(table: ProgramTable, key: string, parent?: Syntax): Syntax {
     const built = this.built.get(parent) ?? this.built.set(parent, new Map()).get(parent)!;
     return (
       built.get(key) ?? built.set(key, { ...syntaxOf(table[key] ?? {}, parent), others: parent?.others }).get(key)!

@@ -44,6 +44,32 @@ type Compiled<T> = (({
 };
 /** In rising strictness. Only `requirements.toml` can say `prompt-user`. */
 type Decision = "allow" | "prompt" | "prompt-user" | "forbidden";
+/** `undefined` stands for "no rule". */
+interface Change {
+    before: Decision | undefined;
+    after: Decision | undefined;
+}
+interface SettingChange {
+    /** As it is named in `rulesc.toml` or `requirements.toml`. */
+    setting: string;
+    change: "added" | "removed";
+    value: string;
+    /** Whether it can let through what was stopped before. */
+    loosens: boolean;
+}
+interface Diff {
+    /** A shortest example of each region of commands whose answer changes; what loosens comes first. */
+    commands: (Change & {
+        command: Argv;
+    })[];
+    hosts: (Change & {
+        host: string;
+    })[];
+    /** Present if any changed. */
+    settings?: SettingChange[];
+    /** `false`: the budget ran out, and there may be more changes than these. */
+    complete: boolean;
+}
 type FolderError = {
     type: "ReadablePathNotInReadableFolders" | "WriteablePathNotInWriteableFolders";
     file: string;
@@ -310,6 +336,10 @@ declare function compilePrograms(sources: readonly Source[], options?: {
 }>;
 /** Holds a policy that amendments change, each saved to `file` first. Amendments take turns. */
 declare function createPolicyStore(base: Policy, file: string): PolicyStore;
+/** Exactly which commands and hosts change their answer under `decide` and `decideHost`. */
+declare function diff(before: Policy, after: Policy): Diff;
+/** Finds likely mistakes in a policy, by file and line. No finding repeats a credential. */
+declare function lint(policy: Policy): Diagnostic[];
 /**
  * Loads what Codex would load. As in Codex, a file that cannot be read, or invalid requirements, fail the load, while a
  * rule file with an error discards the rule files of every layer: check `fellBack`.
@@ -328,6 +358,7 @@ export {
     type Compiled,
     type Decision,
     type Diagnostic,
+    type Diff,
     type FolderCheck,
     type FolderError,
     type Folders,
@@ -343,6 +374,8 @@ export {
     compile,
     compilePrograms,
     createPolicyStore,
+    diff,
+    lint,
     loadCodexLayers,
     saveAmendment,
     toBytes,

@@ -1,0 +1,48 @@
+import { lint as findingsOf } from "../analysis/lint.ts";
+import type { Diagnostic } from "../runtime/diagnostics.ts";
+import { loadPolicy } from "../runtime/loader.ts";
+import { printable } from "../runtime/printable.ts";
+import { showSource } from "../runtime/show.ts";
+import { compilePolicy } from "./compile-sources.ts";
+import { renderDiagnostics } from "./diagnostics.ts";
+import { usageError } from "./failure.ts";
+import { removeRedundantRules } from "./lint-fix.ts";
+import { openTable } from "./open-policy.ts";
+import { print, printError, STDOUT, write } from "./output.ts";
+import { plural, printJson } from "./terminal.ts";
+
+interface Options {
+  fix?: boolean;
+  json?: boolean;
+  format: "text" | "json" | "github";
+}
+
+function annotationOf({ severity, code, message, help, file, line }: Diagnostic): string {
+  const asData = (text: string): string => printable(text).replaceAll("%", "%25");
+  const asProperty = (text: string): string => asData(text).replaceAll(":", "%3A").replaceAll(",", "%2C");
+  const place = `file=${asProperty(file)}${line === undefined ? "" : `,line=${line}`}`;
+  return `::${severity} ${place},title=${asProperty(`rulesc ${code}`)}::${asData(message)}${help ? `%0A${asData(help)}` : ""}`;
+}
+
+export function lint(path: string, { fix, json, format }: Options): number {
+  const opened = openTable(path, loadPolicy);
+  if (fix && "table" in opened) usageError("--fix needs the .rules files, not a table");
+  const warnings: Diagnostic[] = [];
+  // No line of the source is ever shown, since it may hold a credential.
+  let { policy, sources } =
+    "table" in opened ? { policy: opened.table, sources: [] } : compilePolicy([opened], { withoutSource: warnings });
+  if (fix) {
+    const fixed = removeRedundantRules(policy, sources);
+    policy = fixed.policy;
+    for (const source of fixed.removed) printError(`removed the redundant rule at ${showSource(source)}`);
+  }
+  const findings = [...warnings, ...findingsOf(policy)];
+  if (json || format === "json") printJson(findings);
+  else if (format === "github") write(STDOUT, findings.map((finding) => `${annotationOf(finding)}\n`).join(""));
+  else
+    print(
+      renderDiagnostics(findings, [], STDOUT) +
+        (findings.length === 0 ? "no findings" : plural(findings.length, "finding")),
+    );
+  return findings.length > 0 ? 1 : 0;
+}
