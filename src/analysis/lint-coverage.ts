@@ -27,9 +27,9 @@ const AS_WRITTEN = { resolveHostExecutables: false };
 function cutAway(box: Box, cover: PrefixRule): Box[] {
   const pieces: Box[] = [];
   const inside = [...box];
-  const fold = cover.canonicalMatching ? foldToken : (token: string): string => token;
   cover.pattern.forEach((position, at) => {
     if (box[at]!.length === 1) return;
+    const fold = cover.canonicalMatching && at > 0 ? foldToken : (token: string): string => token;
     const tokens = new Set(alternativesOf(position).map(fold));
     const outside = box[at]!.filter((token) => !tokens.has(fold(token)));
     if (outside.length > 0) pieces.push(inside.map((each, index) => (index === at ? outside : each)));
@@ -47,8 +47,10 @@ function coversOf(rule: PrefixRule, policy: Policy, counts: (other: PrefixRule) 
       box.map((tokens) => tokens[0]!),
       AS_WRITTEN,
     );
+    // The head must be spelled alike, since each spelling has its own `host_executable` list.
     const cover = hits.find(
-      ({ rule: other }) => other !== rule && (other.canonicalMatching || !rule.canonicalMatching) && counts(other),
+      ({ rule: other, head }) =>
+        head === box[0]![0] && other !== rule && (other.canonicalMatching || !rule.canonicalMatching) && counts(other),
     )?.rule;
     if (!cover || covers.push(cover) > MAX_PROBES) return undefined;
     boxes.push(...cutAway(box, cover));

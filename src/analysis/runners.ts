@@ -5,7 +5,7 @@ import type { Argv } from "../runtime/types.ts";
 import { WRAPPER_TABLE } from "../shell/wrapper-table.ts";
 import { addTo } from "./spellings.ts";
 
-const OTHER_RUNNERS = `npm; npm exec; npm x; pnpm; pnpm dlx; yarn; yarn exec; yarn dlx; bunx; bun x; uv; uvx; uv tool run; pipx run;
+const OTHER_RUNNERS = `npm; npm exec; npm x; pnpm; pnpm dlx; yarn; yarn exec; yarn dlx; bunx; bun x; deno; uv; uvx; uv tool run; pipx run;
   poetry; bundle; deno run; python -m; node --eval; node -p; node --print; tsx; ts-node; su; mise exec; mise x; nix run;
   nix-shell; direnv exec; conda run; source; .`;
 

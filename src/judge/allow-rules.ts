@@ -17,7 +17,7 @@ const AS_WRITTEN = { resolveHostExecutables: false };
 export function trustedName(program: string, { knowledge, place, isPowerShell }: Context): string | undefined {
   const { header, matcher } = knowledge.parts;
   const platform = isPowerShell && splitRoot(program, "windows")[0] ? "windows" : header.platform;
-  if (baseName(program) === program && !program.includes(":")) return executableKey(program, platform);
+  if (baseName(program) === program && !/^[a-z]:/i.test(program)) return executableKey(program, platform);
   // After a symbolic link, `..` does not lead where the text says. A `~` that is still there was quoted.
   if (/(?:^|[\\/])\.\.[\\/]|^~/.test(program) || (platform === "posix" && !program.includes("/"))) return undefined;
   const { path, name } = resolveProgram(program, platform, place) ?? {};

@@ -92,7 +92,7 @@ function globWord(word: Word, text: string, isPure: boolean): Word {
   return {
     ...word,
     count: "some",
-    isOperand: /^\[(?:\w(?:-\w)?)+\]/.test(text),
+    isOperand: /^\?$|^\[(?:\w(?:-\w)?)+\]/.test(text),
     admits: isPure && !text.includes("**") ? admits : undefined,
   };
 }
