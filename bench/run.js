@@ -6,7 +6,7 @@ import { parseArgs } from "node:util";
 import { drawChart } from "./chart.js";
 import { progress } from "./timing.js";
 
-const SECTIONS = ["matching", "engines", "processes", "modules"];
+const SECTIONS = ["matching", "engines", "processes", "modules", "deep", "review"];
 const { values, positionals } = parseArgs({ options: { write: { type: "boolean" } }, allowPositionals: true });
 if (positionals.some((name) => !SECTIONS.includes(name)) || (values.write && positionals.length > 0)) {
   console.error(`usage: npm run bench -- [--write | SECTION...]\nsections: ${SECTIONS.join(", ")}`);

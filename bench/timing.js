@@ -45,18 +45,18 @@ export async function race(title, contenders, rounds = 3) {
 // Extra certificates nearly triple Node's start-up, which would flatter every ratio to it.
 const { NODE_EXTRA_CA_CERTS: _, ...env } = process.env;
 
-export function runProcess([program, ...args], input = "") {
+export function runProcess([program, ...args], input = "", expectedStatus = 0) {
   const start = process.hrtime.bigint();
   const { status, stdout, stderr } = spawnSync(program, args, { env, input, encoding: "utf8", maxBuffer: 2 ** 30 });
-  if (status !== 0) throw new Error(`${program} ${args.join(" ")} failed: ${stderr}`);
+  if (status !== expectedStatus) throw new Error(`${program} ${args.join(" ")} failed: ${stderr}`);
   return { nanoseconds: Number(process.hrtime.bigint() - start), stdout, stderr };
 }
 
-/** The same for whole processes, each given as `[argv, stdin]`. */
+/** The same for whole processes, each given as `[argv, stdin, exit code]`. */
 export function raceProcesses(title, contenders, rounds) {
   progress(title);
   const samples = Array.from({ length: rounds }, () =>
-    Object.values(contenders).map(([argv, input]) => runProcess(argv, input).nanoseconds),
+    Object.values(contenders).map((call) => runProcess(...call).nanoseconds),
   );
   return Object.fromEntries(
     Object.keys(contenders).map((name, index) => [name, median(samples.map((round) => round[index]))]),
