@@ -9,5 +9,8 @@ for (const filename of process.argv.slice(2)) {
   const script = new Script(source, { filename });
   // The bytecode is marked with the flags in force when it is saved.
   setFlagsFromString("--lazy");
-  writeFileSync(`${filename}.bytecode`, script.createCachedData());
+  writeFileSync(
+    `${filename}.${process.version}-${process.platform}-${process.arch}.bytecode`,
+    script.createCachedData(),
+  );
 }

@@ -1,7 +1,7 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { chmodSync, cpSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { toBytes } from "rulesc";
 import { test } from "uvu";
@@ -244,6 +244,19 @@ test("init writes a policy that passes its own tests, and overwrites nothing", (
   assert.match(rulesc(project, "init rules").stdout, "kept  rules/git.rules");
   assert.is(readFileSync(join(project, "rules/git.rules"), "utf8"), "# mine\n");
   assert.is(rulesc(project, "init rules/git.rules").status, 1);
+});
+
+test("a package that was built on another platform runs without its bytecode", () => {
+  const copy = scratch();
+  cpSync(dirname(CLI), copy, { recursive: true });
+  const saved = readdirSync(copy).filter((name) => name.endsWith(".bytecode"));
+  assert.ok(saved.length > 0);
+  for (const name of saved) renameSync(join(copy, name), join(copy, name.replace(`-${process.arch}.`, "-other.")));
+  assert.not.ok(readdirSync(copy).some((name) => saved.includes(name)));
+  const reply = execFileSync(process.execPath, [join(copy, "main.cjs"), "hook", "claude", join(folder, "p.bin")], {
+    input: JSON.stringify(tool("Bash", { command: "ls 2>&1" })),
+  });
+  assert.is(JSON.parse(reply).hookSpecificOutput.permissionDecision, "allow");
 });
 
 test.run();
