@@ -204,9 +204,15 @@ export class Reader implements Reading, Surroundings {
   }
 
   private guessAliases(words: readonly Word[], place: Place): void {
-    for (const { value, pieces } of words.slice(1)) {
-      const text = value === undefined ? "" : /=(.+)/s.exec(pieces[0]!)?.[1];
-      if (text !== undefined) this.guess(`${text} $@`, place, "the script defines an alias");
+    const doubt = place.doubt ?? "the script defines an alias";
+    for (const word of words.slice(1)) {
+      if (word.value === undefined) {
+        const within = { ...place, block: emptyBlock(), doubt };
+        this.addCommand([anyWords(`<what ${textOf(word)} stands for>`)], within, () => NO_INPUT);
+      } else {
+        const text = /=(.+)/s.exec(word.pieces[0]!)?.[1];
+        if (text !== undefined) this.guess(`${text} $@`, place, doubt);
+      }
     }
   }
 
