@@ -22,7 +22,7 @@ async function nanosecondsEach({ inputs, prepare, run, isAsync }) {
     yield { 0: () => inputs.map(prepare ?? ((input) => input)), bench };
   }
   const { p50 } = await measure(subject, {
-    min_cpu_time: 1.2e8,
+    min_cpu_time: 3e7,
     min_samples: 3,
     batch_threshold: 0,
     batch_samples: 1,
@@ -32,7 +32,7 @@ async function nanosecondsEach({ inputs, prepare, run, isAsync }) {
 }
 
 /** Nanoseconds for one input, by contender. They take turns, so that a busy machine slows all alike. */
-export async function race(title, contenders, rounds = 3) {
+export async function race(title, contenders, rounds = 7) {
   const samples = Object.keys(contenders).map(() => []);
   for (let round = 1; round <= rounds; round++) {
     progress(`${title}, round ${round} of ${rounds}`);

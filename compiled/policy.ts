@@ -852,22 +852,11 @@ function bashScriptOf(argv: Argv, platform?: Platform): string | undefined {
   return name === "bash" || name === "zsh" || name === "sh" ? argv[2] : undefined;
 }
 
-const SPECIAL = 2;
-
-const BLANK = 1;
-
-const BARE = 0;
-
-const CHARACTER_CLASSES = Uint8Array.from({ length: 128 }, (_, code) => {
-  const character = String.fromCharCode(code);
-  return " \t\r\v\f".includes(character) ? BLANK : "\n'\"&|;<>(){}[]*?\\~^#$`".includes(character) ? SPECIAL : BARE;
-});
-
-function classAt(script: string, index: number): number {
-  if (index >= script.length) return SPECIAL;
-  const code = script.charCodeAt(index);
-  return code < 128 ? CHARACTER_CLASSES[code]! : BARE;
+function isBlank(character: string): boolean {
+  return character === " " || character === "\t" || character === "\r" || character === "\v" || character === "\f";
 }
+
+const BARE_RUN = /[^ \t\r\v\f\n'"&|;<>(){}[\]*?\\~^#$`]+/y;
 
 const NOT_A_PROGRAM =
   /^(?:(?:!|-?\d+|if|for|while|until|case|select|function|export|declare|typeset|readonly|local|unset|unsetenv)$|(?:[A-Za-z1-9]\w*|_\w+)(?:\+?=|[%@]))/;
@@ -881,23 +870,23 @@ function readPlainScript(script: string): string[][] | undefined {
   let wordEnd = -1;
   let at = script.charCodeAt(0) === 0xfeff ? 1 : 0;
   while (at < script.length) {
-    const kind = classAt(script, at);
-    if (kind === BLANK) {
+    const character = script[at]!;
+    if (isBlank(character)) {
       at++;
       continue;
     }
-    const character = script[at];
     afterBackslash = character === "\\";
     if (afterBackslash) {
       const next = script[at + 1];
       if (next !== "\n" && (at === wordEnd || (next !== " " && next !== "\t"))) return undefined;
       at += 2;
-    } else if (kind === BARE || character === "'" || character === '"') {
+    } else if (character !== "\n" && character !== ";" && character !== "|" && character !== "&") {
       let word = "";
       let parts = 0;
       for (; at < script.length; parts++) {
         const start = at;
-        const opening = script[at]!;
+        const opening = parts === 0 ? character : script[at];
+        if (opening === " ") break;
         if (opening === "'" || opening === '"') {
           at = script.indexOf(opening, start + 1) + 1;
           if (at === 0 || words.length === 0) return undefined;
@@ -905,13 +894,14 @@ function readPlainScript(script: string): string[][] | undefined {
           if (opening === '"' && /[$`]|\\(?:[\\\n]|$)/.test(quoted)) return undefined;
           word += quoted;
         } else {
-          while (classAt(script, at) === BARE) at++;
-          if (at === start) break;
+          BARE_RUN.lastIndex = at;
+          if (!BARE_RUN.test(script)) break;
           if (opening === "=") return undefined;
+          at = BARE_RUN.lastIndex;
           word += script.slice(start, at);
         }
       }
-      if (words.length === 0 ? NOT_A_PROGRAM.test(word) : word === "" && parts > 1) return undefined;
+      if (parts === 0 || (words.length === 0 ? NOT_A_PROGRAM.test(word) : word === "" && parts > 1)) return undefined;
       if (words.push(word) === 1) commands.push(words);
       commandIsDue = false;
       wordEnd = at;
@@ -919,8 +909,7 @@ function readPlainScript(script: string): string[][] | undefined {
       at++;
       if (character !== "\n") {
         const doubled = character !== ";" && script[at] === character;
-        if (words.length === 0 || !(character === ";" || character === "|" || (character === "&" && doubled)))
-          return undefined;
+        if (words.length === 0 || (character === "&" && !doubled)) return undefined;
         commandIsDue = character !== ";";
         if (doubled) at++;
       }

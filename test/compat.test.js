@@ -8,14 +8,16 @@ import { readText } from "./support/helpers.js";
 
 const bytesOf = (name) => readFileSync(new URL(`compat/${name}`, import.meta.url));
 
-test("a version 1 table of rules opens whole", () => {
-  const policy = loadPolicy(bytesOf("v1/policy.bin"));
-  const { rules, domains, commands, hosts } = JSON.parse(readText("test/compat/v1/policy.json"));
-  assert.equal([policy.rules(), policy.domains()], [rules, domains]);
-  for (const { argv, decision, matches } of commands)
-    assert.equal([policy.decide(argv), policy.match(argv)], [decision, matches]);
-  for (const { host, decision } of hosts) assert.is(policy.decideHost(host), decision);
-});
+// The first has an index that the loader rebuilds. The second fails if the index changes and its tag does not.
+for (const name of ["policy.bin", "policy-tries-2.bin"])
+  test(`a version 1 table of rules opens whole: ${name}`, () => {
+    const policy = loadPolicy(bytesOf(`v1/${name}`));
+    const { rules, domains, commands, hosts } = JSON.parse(readText("test/compat/v1/policy.json"));
+    assert.equal([policy.rules(), policy.domains()], [rules, domains]);
+    for (const { argv, decision, matches } of commands)
+      assert.equal([policy.decide(argv), policy.match(argv)], [decision, matches]);
+    for (const { host, decision } of hosts) assert.is(policy.decideHost(host), decision);
+  });
 
 test("a version 1 table of programs opens whole", () => {
   const programs = loadPrograms(bytesOf("v1/programs.bin"));

@@ -1,6 +1,6 @@
 // Writes a trie as nested `switch` statements. It decides nothing: the branches are the trie's own.
 import type { CodeBlockWriter, WriterFunction } from "ts-morph";
-import { FORK, idsAt, LOW_BITS, type Trie, tokenAt } from "../runtime/trie.ts";
+import { FORK, idsAt, LOW_BITS, slotAt, type Trie, tokenAt } from "../runtime/trie.ts";
 import type { PrefixRule } from "../runtime/types.ts";
 import { quote } from "./literals.ts";
 
@@ -10,9 +10,9 @@ const DEEPEST = 32;
 function branchesOf({ nodes }: Trie, node: number): [child: number, numbers: number[]][] {
   const branches = new Map<number, number[]>();
   for (let slot = 0; slot < nodes[node]! >>> LOW_BITS; slot++) {
-    const child = nodes[node + 3 + 2 * slot]!;
+    const child = nodes[slotAt(node, slot) + 1]!;
     if (child !== 0 && !branches.has(child)) branches.set(child, []);
-    branches.get(child)?.push(nodes[node + 2 + 2 * slot]! >>> LOW_BITS);
+    branches.get(child)?.push(nodes[slotAt(node, slot)]! >>> LOW_BITS);
   }
   return [...branches].sort(([left], [right]) => left - right);
 }

@@ -9,7 +9,7 @@ import { createTable, type Tries } from "./table.ts";
 import type { Trie } from "./trie.ts";
 import type { NetworkRule, Policy, PrefixRule } from "./types.ts";
 
-export const TRIES_TAG = "tries/1";
+export const TRIES_TAG = "tries/2";
 export const HOSTS_TAG = "hosts/1";
 /** The tries are stored in the byte order of the machine; one that is not little-endian builds its own. */
 export const LITTLE_ENDIAN: boolean = new Uint8Array(Uint16Array.of(1).buffer)[0] === 1;

@@ -5,7 +5,8 @@
 // linear in the size of the patterns; a node that cannot pay becomes a fork over one chain for each of its rules.
 import { bitOf } from "./decisions.ts";
 import { alternativesOf } from "./text.ts";
-import { FORK, firstSlot, hashOf, LOW_BITS, SAMPLED, type Trie, tagOf } from "./trie.ts";
+import { FORK, firstSlot, hashOf, LOW_BITS, slotAt, type Trie, tagOf } from "./trie.ts";
+import { sampleFor } from "./trie-sample.ts";
 import type { PrefixRule } from "./types.ts";
 
 export type Pattern = readonly (string | readonly string[])[];
@@ -42,30 +43,32 @@ export function buildTrie(rules: readonly PrefixRule[], patternOf: (rule: Prefix
   const addresses: number[] = [];
 
   /** Starts the next node, and gives the address of its ids. */
-  function addNode(flags: number, edgeCount: number, idCount: number): number {
-    const slotCount = flags & FORK ? edgeCount : edgeCount + (edgeCount >> 1);
+  function addNode(flags: number, edgeCount: number, idCount: number, sample = 0): number {
+    // Two slots in three stay empty, because a second probe is a branch that the processor cannot predict.
+    const slotCount = flags & FORK || edgeCount < 2 ? edgeCount : 3 * edgeCount;
     const node = size;
     addresses.push(node);
-    size += 2 + 2 * slotCount + idCount;
+    size = slotAt(node, slotCount) + idCount;
     if (size > nodes.length) {
       const larger = new Int32Array(2 * size);
       larger.set(nodes);
       nodes = larger;
     }
     nodes[node] = (slotCount << LOW_BITS) | flags;
-    nodes[node + 1] = idCount;
+    nodes[node + 1] = sample;
+    nodes[node + 2] = idCount;
     return size - idCount;
   }
 
   function addEdge(ids: RuleIds, token: string): void {
     const node = addresses[addresses.length - 1]!;
     const slotCount = nodes[node]! >>> LOW_BITS;
-    const hash = hashOf(token, nodes[node]!);
+    const hash = hashOf(token, nodes[node + 1]!);
     let slot = firstSlot(hash, slotCount);
-    while (nodes[node + 3 + 2 * slot]) slot = (slot + 1) % slotCount;
-    nodes[node + 2 + 2 * slot] =
+    while (nodes[slotAt(node, slot) + 1]) slot = (slot + 1) % slotCount;
+    nodes[slotAt(node, slot)] =
       ((numbers.get(token) ?? numbers.set(token, numbers.size).size - 1) << LOW_BITS) | tagOf(hash);
-    nodes[node + 3 + 2 * slot] = stateOf(ids, stateDepths[addresses.length - 1]! + 1);
+    nodes[slotAt(node, slot) + 1] = stateOf(ids, stateDepths[addresses.length - 1]! + 1);
   }
 
   function addMergedNode(ids: number[], depth: number): void {
@@ -74,7 +77,9 @@ export function buildTrie(rules: readonly PrefixRule[], patternOf: (rule: Prefix
     const mask = ending.reduce((bits, id) => bits | bitOf(rules[id]!.decision), 0);
     const cost = going.length > 1 ? going.reduce((sum, id) => sum + widthOf(patterns[id]![depth]!), 0) : 0;
     const edges = cost > budget ? undefined : groupByToken(going, patterns, depth);
-    const idsStart = addNode(mask | (edges ? samplingFor(edges) : FORK), edges?.size ?? going.length, ending.length);
+    const idsStart = edges
+      ? addNode(mask, edges.size, ending.length, sampleFor([...edges.keys()]))
+      : addNode(mask | FORK, going.length, ending.length);
     nodes.set(ending, idsStart);
     if (edges) budget -= cost;
     else for (const [slot, id] of going.entries()) nodes[idsStart - 2 * (going.length - slot) + 1] = stateOf(id, depth);
@@ -89,14 +94,14 @@ export function buildTrie(rules: readonly PrefixRule[], patternOf: (rule: Prefix
       const idsStart = addNode(bitOf(rules[ids as number]!.decision), 0, 1);
       nodes[idsStart] = ids as number;
     } else if (typeof position === "string") {
-      addNode(SAMPLED, 1, 0);
+      addNode(0, 1, 0);
       addEdge(ids, position);
     } else addMergedNode(typeof ids === "number" ? [ids] : ids, depth);
   }
 
   // Children were written as state numbers, since their addresses were not known yet.
   for (const node of addresses) {
-    for (let word = node + 1 + 2 * (nodes[node]! >>> LOW_BITS); word > node + 1; word -= 2)
+    for (let word = slotAt(node, nodes[node]! >>> LOW_BITS) - 1; word > slotAt(node, 0); word -= 2)
       nodes[word] = addresses[nodes[word]!]!;
   }
   const starts = new Int32Array(numbers.size + 1);
@@ -111,15 +116,6 @@ export function buildTrie(rules: readonly PrefixRule[], patternOf: (rule: Prefix
 
 function widthOf(position: Pattern[number]): number {
   return typeof position === "string" ? 1 : position.length;
-}
-
-/** A sampled hash must tell nearly all the tokens apart; a small node bounds the probes for the rest. */
-function samplingFor(edges: Map<string, unknown>): number {
-  if (edges.size <= 4) return SAMPLED;
-  return edges.size <= 256 &&
-    new Set(Array.from(edges.keys(), (token) => hashOf(token, SAMPLED))).size >= 0.85 * edges.size
-    ? SAMPLED
-    : 0;
 }
 
 function groupByToken(ids: number[], patterns: (Pattern | undefined)[], depth: number): Map<string, RuleIds> {

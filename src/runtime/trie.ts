@@ -1,16 +1,17 @@
 // A trie over tokens that is searched where it lies, in three typed arrays.
 //
 //   nodes   a node is a run of 32-bit words, addressed by its first; the root is at 0
-//             header      slot count << 6 | SAMPLED | FORK | mask of the decisions of the rules that end here
+//             header      slot count << 6 | FORK | mask of the decisions of the rules that end here
+//             sample      bit i: a token's unit i is hashed, besides its length; EVERY_UNIT: all are
 //             id count
 //             slots       two words each: token number << 6 | six bits of its hash, and the child's address (0: empty)
 //             ids         the rules that end here
 //   text    the UTF-16 units of all tokens, each once
 //   starts  where each token starts in `text`, and where the last one ends
 //
-// A node's slots are an open-addressed hash table. Reading a string's characters from JavaScript is most of the cost
-// of a search, so a SAMPLED node hashes only three of them, and a candidate is confirmed with `===` against a string
-// that is made the first time it is needed. A FORK reads no token: each slot leads to the chain of one rule.
+// A node's slots are an open-addressed hash table. Reading a string's units from JavaScript is most of the cost of a
+// search, so a node hashes only the few that tell its tokens apart, and a candidate is confirmed with `===` against a
+// string that is made the first time it is needed. A FORK reads no token: each slot leads to the chain of one rule.
 //
 // A search ends whatever the arrays hold: every step takes a token, probes are counted, and forks do not nest.
 import { ALL_DECISIONS } from "./decisions.ts";
@@ -26,21 +27,30 @@ export interface Trie {
 export type Search = (argv: Argv, ids?: number[]) => number;
 
 export const FORK = 16;
-export const SAMPLED = 32;
 export const LOW_BITS = 6;
+export const EVERY_UNIT = -1;
 
-export function hashOf(token: string, header: number): number {
-  const last = token.length - 1;
-  let hash = 0;
-  if (header & SAMPLED && last >= 0) {
-    const sample = token.charCodeAt(0) ^ (token.charCodeAt(last >> 1) << 7) ^ (token.charCodeAt(last) << 14);
-    hash = Math.imul(sample ^ (last << 21), 0x9e3779b1);
-  } else for (let index = 0; index <= last; index++) hash = Math.imul(hash ^ token.charCodeAt(index), 0x9e3779b1);
+export function hashOf(token: string, sample: number): number {
+  const { length } = token;
+  let hash = Math.imul(length, 0x9e3779b1);
+  if (sample === EVERY_UNIT) {
+    for (let index = 0; index < length; index++) hash = Math.imul(hash ^ token.charCodeAt(index), 0x9e3779b1);
+  } else {
+    for (let bits = sample; bits !== 0; bits &= bits - 1) {
+      const index = 31 - Math.clz32(bits & -bits);
+      if (index < length) hash = Math.imul(hash ^ token.charCodeAt(index), 0x9e3779b1);
+    }
+  }
   return hash >>> 2;
 }
 
 export function firstSlot(hash: number, slotCount: number): number {
   return slotCount < 0x8000 ? Math.imul(hash >>> 14, slotCount) >>> 16 : hash % slotCount;
+}
+
+/** The address of a slot's first word. One slot past the last, it is that of the node's ids. */
+export function slotAt(node: number, slot: number): number {
+  return node + 3 + 2 * slot;
 }
 
 export function tagOf(hash: number): number {
@@ -52,8 +62,8 @@ export function tokenAt({ text, starts }: Trie, number: number): string {
 }
 
 export function idsAt(nodes: Int32Array, node: number, ids: number[]): void {
-  const start = node + 2 + 2 * (nodes[node]! >>> LOW_BITS);
-  const end = Math.min(start + nodes[node + 1]!, nodes.length);
+  const start = slotAt(node, nodes[node]! >>> LOW_BITS);
+  const end = Math.min(start + nodes[node + 2]!, nodes.length);
   for (let index = Math.max(start, 0); index < end; index++) ids.push(nodes[index]!);
 }
 
@@ -61,14 +71,13 @@ export function searchOf(trie: Trie): Search {
   const { nodes } = trie;
   const tokens = new Array<string | undefined>(trie.starts.length);
 
-  function childOf(node: number, header: number, token: string): number {
-    const slotCount = header >>> LOW_BITS;
-    const hash = hashOf(token, header);
+  function childOf(node: number, slotCount: number, token: string): number {
+    const hash = hashOf(token, nodes[node + 1]!);
     let slot = firstSlot(hash, slotCount);
     for (let probes = slotCount; probes > 0; probes--) {
-      const child = nodes[node + 3 + 2 * slot];
+      const child = nodes[slotAt(node, slot) + 1];
       if (!child) break;
-      const key = nodes[node + 2 + 2 * slot]!;
+      const key = nodes[slotAt(node, slot)]!;
       if ((key & 63) === tagOf(hash) && (tokens[key >>> LOW_BITS] ??= tokenAt(trie, key >>> LOW_BITS)) === token)
         return child;
       if (++slot === slotCount) slot = 0;
@@ -81,18 +90,19 @@ export function searchOf(trie: Trie): Search {
     let node = start;
     for (let depth = startDepth; ; depth++) {
       const header = nodes[node]!;
+      const slotCount = header >>> LOW_BITS;
       found |= header;
-      if (ids !== undefined) idsAt(nodes, node, ids);
-      if (header >>> LOW_BITS === 0 || depth >= argv.length) break;
+      if (ids !== undefined && header & ALL_DECISIONS) idsAt(nodes, node, ids);
+      if (slotCount === 0 || depth >= argv.length) break;
       if (header & FORK) {
-        for (let slot = 0; start === 0 && slot < header >>> LOW_BITS; slot++) {
-          const chain = nodes[node + 3 + 2 * slot];
+        for (let slot = 0; start === 0 && slot < slotCount; slot++) {
+          const chain = nodes[slotAt(node, slot) + 1];
           if (!chain) break;
           found |= search(argv, ids, chain, depth);
         }
         break;
       }
-      node = childOf(node, header, argv[depth]!);
+      node = childOf(node, slotCount, argv[depth]!);
       if (node === 0) break;
     }
     return found & ALL_DECISIONS;
