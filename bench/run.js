@@ -1,4 +1,5 @@
 // Usage: npm run bench -- [--write] [SECTION...]. With --write, a full run replaces the figures and chart in docs/.
+import { execSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir, totalmem } from "node:os";
 import { join } from "node:path";
@@ -28,4 +29,5 @@ if (values.write) {
   const page = new URL("../docs/benchmarks.md", import.meta.url);
   writeFileSync(page, `${readFileSync(page, "utf8").split("## Figures")[0]}## Figures\n\n${report.trim()}\n`);
   writeFileSync(new URL("../docs/benchmark.svg", import.meta.url), drawChart(context.chart));
+  execSync("npx biome format --write docs/benchmarks.md", { cwd: new URL("..", import.meta.url) });
 }

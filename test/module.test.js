@@ -13,7 +13,7 @@ import { casesOf, policyOf, programsOf, ROOT, readText, rulesc, scratch } from "
 import { loadModule } from "./support/modules.js";
 
 const small = policyOf(readText("test/compat/v1/policy.rules").replace(/^\[prefix_rule\(\["x"\].*/m, ""));
-const large = policyOf('for n in range(101):\n  prefix_rule(["tool", str(n)], "prompt")');
+const large = policyOf('for n in range(201):\n  prefix_rule(["tool", str(n)], "prompt")');
 const withPatterns = programsOf(readText("test/compat/v1/programs.policy"));
 
 test("a small policy is readable code, and a large or tangled one embeds its table", async () => {

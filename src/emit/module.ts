@@ -23,7 +23,7 @@ export type ModuleForm = "switch" | "table";
 type Statement = string | WriterFunction | StatementStructures;
 
 // A `switch` tries its cases in turn, so it falls behind the table as it grows. docs/benchmarks.md has the measurement.
-const MOST_RULES_AS_CODE = 100;
+const MOST_RULES_AS_CODE = 200;
 const MOST_CASES = 1000;
 const MOST_ITEMS_AS_LITERAL = 1000;
 
