@@ -6,6 +6,7 @@ const folder = scratch({
   "r/p.policy": 'define_program("t", args=[ARG_RFILE], forbidden="no")',
   "r/a.rules": 'prefix_rule(["t"])',
   "bad.policy": "(",
+  "LOUD.POLICY": 'define_program("t")',
 });
 const statusOf = (args) => rulesc(folder, args).status;
 
@@ -17,6 +18,10 @@ test("--require-safe turns the result into the exit code", () => {
     [0, 12, 13, 14, 14],
   );
   assert.is(statusOf("classify check make"), 0);
+});
+
+test("a program policy is known by its extension, in either case", () => {
+  assert.match(rulesc(folder, "compile LOUD.POLICY -o loud.bin").stdout, "1 spec for 1 program");
 });
 
 test("check and check-json print one line, and words after the program are the command's", () => {

@@ -71,6 +71,16 @@ test("replay tallies logs and plain scripts, and counts the lines that it cannot
   assert.is(replayed(['ipt":"ls"}', '{"script":"ls"}'], "cut.jsonl").skipped, 1);
 });
 
+test("replay refuses a JSON document, whose lines are not scripts", () => {
+  const entry = { script: "ls" };
+  for (const log of [JSON.stringify([entry]), JSON.stringify([entry], null, 2), JSON.stringify(entry, null, 2)]) {
+    const { status, stderr } = run("replay a.rules log", { log });
+    assert.is(status, 1);
+    assert.match(stderr, "log:1: this is an array or indented JSON");
+  }
+  assert.is(replayed(["[ -f a ]"]).total, 1);
+});
+
 test("replay suggests the few rules that spare the most prompts", () => {
   const times = (count, script) => Array(count).fill(script);
   const lines = [

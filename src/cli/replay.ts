@@ -51,6 +51,11 @@ function replayFile(file: string, replay: Replay, options: JudgeOptions, skipped
     line++;
     const text = raw?.trim();
     if (text === "" || text?.startsWith("#")) continue;
+    if (line === 1 && /^(?:[[{]$|\[[{"])/.test(text ?? "")) {
+      throw new Failure(
+        `${file}:1: this is an array or indented JSON; a log has one entry a line, as \`jq -c\` writes`,
+      );
+    }
     const isJson = isLog || /^\{\s*"\w+"\s*:|^\{"|^\{\}$/.test(text ?? "");
     const call = text === undefined || /[\0\r]/.test(text) ? undefined : isJson ? readLogLine(text) : { script: text };
     isLog ||= isJson && call !== undefined && line === 1;

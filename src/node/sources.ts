@@ -74,6 +74,10 @@ export function symbolicLink(file: string, severity: Diagnostic["severity"]): Di
   };
 }
 
+function isProgramFileName(name: string): boolean {
+  return /\.policy$/i.test(name);
+}
+
 function addFolder(found: FoundSources, folder: string, strict: boolean): void {
   const { diagnostics } = found;
   let ruleFiles = 0;
@@ -89,7 +93,7 @@ function addFolder(found: FoundSources, folder: string, strict: boolean): void {
       ruleFiles++;
       if (entry.isSymbolicLink()) diagnostics.push(symbolicLink(file, strict ? "error" : "warning"));
       found.rules.push(...readSource(file, diagnostics));
-    } else if (entry.name.endsWith(".policy")) {
+    } else if (isProgramFileName(entry.name)) {
       passOver(
         "a program policy in a folder is passed over",
         "name the file itself, to compile it to a table of its own",
@@ -108,7 +112,7 @@ function addFolder(found: FoundSources, folder: string, strict: boolean): void {
 }
 
 export function addFile(found: FoundSources, path: string, inputs: Input[]): void {
-  (path.endsWith(".policy") ? found.programs : path.endsWith(SETTINGS_FILE) ? found.settings : found.rules).push(
+  (isProgramFileName(path) ? found.programs : path.endsWith(SETTINGS_FILE) ? found.settings : found.rules).push(
     ...inputs,
   );
 }
