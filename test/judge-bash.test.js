@@ -86,8 +86,13 @@ test("known words have the values that bash gives them", () => {
     const [exact, longer] = [argv, [...argv, "end"]].map((pattern) =>
       judge(policyOf(`prefix_rule(${JSON.stringify(pattern)})`), script),
     );
-    if (!exact.unproved.some((why) => /shells differ|unpaired/.test(why))) assert.is(exact.decision, "allow");
     assert.is.not(longer.decision, "allow");
+    if (exact.unproved.some((why) => /shells differ|unpaired/.test(why))) return;
+    // zsh keeps the empty choices that bash drops, which makes a second command for the rules to cover.
+    const [inBash, inZsh] = exact.commands;
+    assert.is(inBash.matches.length, 1);
+    if (inZsh) assert.match(inZsh.text, " ''");
+    assert.is(exact.decision, inZsh ? undefined : "allow");
   });
   holds(property, 150);
 });

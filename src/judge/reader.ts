@@ -13,6 +13,7 @@ import type { Input } from "../shell/unwrap-shell.ts";
 import { walkScript } from "../shell/walk.ts";
 import { anyWords, knownWords, textOf, type Word } from "../shell/word.ts";
 import { inputOf, NO_INPUT, wordsOf } from "./command-words.ts";
+import { asDashReads, problemInDash } from "./dash.ts";
 import { evaluatesText, latentTextOf, problemOf } from "./harmless.ts";
 import type { Knowledge } from "./knowledge.ts";
 import { keyOf, mayHaveKey } from "./program.ts";
@@ -26,6 +27,8 @@ interface Place {
   readonly doubt: string | undefined;
   /** The text may not be a script at all, so a syntax error in it means nothing. */
   readonly isGuess: boolean;
+  /** The shell is `sh`, which `eval` and `trap` inherit. */
+  readonly isSh: boolean;
 }
 
 const COMMAND_COST = 80;
@@ -34,15 +37,6 @@ const NONE: readonly never[] = [];
 /** Where Codex's plain reading differs from bash's, or quoted text may be run. */
 const NOT_PLAIN = /[\\\r\v\f\ufeff`]|\$\(/;
 const NOT_A_PLAIN_PROGRAM = /=|^(?:then|else|elif|fi|do|done|esac|in|time|coproc)$/;
-
-/** dash takes these forms of bash for other syntax. */
-function asDashReads(script: string): string {
-  return script
-    .replace(/(?<!\$)\(\(/g, "( (")
-    .replaceAll("[[", "\\[[")
-    .replaceAll("$'", "'")
-    .replaceAll("&>", "& >");
-}
 
 export class Reader implements Reading, Surroundings {
   readonly top = emptyBlock();
@@ -65,7 +59,7 @@ export class Reader implements Reading, Surroundings {
 
   /** Throws `PastLimit`. */
   read(start: Start | readonly Argv[]): void {
-    const place: Place = { block: this.top, nesting: 0, depth: 0, doubt: undefined, isGuess: false };
+    const place: Place = { block: this.top, nesting: 0, depth: 0, doubt: undefined, isGuess: false, isSh: false };
     if ("length" in start) this.addLiteralCommands(start, place);
     else this.follow(start, place, NO_INPUT);
     if (!this.evaluatesText) return;
@@ -79,8 +73,15 @@ export class Reader implements Reading, Surroundings {
     this.latent.length = 0;
   }
 
-  private guess(script: string, { nesting, depth, doubt }: Place, why: string): void {
-    this.readScript(script, { block: emptyBlock(), nesting: nesting + 1, depth, doubt: doubt ?? why, isGuess: true });
+  private guess(script: string, { nesting, depth, doubt, isSh }: Place, why: string): void {
+    this.readScript(script, {
+      block: emptyBlock(),
+      nesting: nesting + 1,
+      depth,
+      doubt: doubt ?? why,
+      isGuess: true,
+      isSh,
+    });
   }
 
   private follow(start: Start, outer: Place, input: Input): void {
@@ -89,9 +90,10 @@ export class Reader implements Reading, Surroundings {
       this.addCommand(start.words, place, () => input);
       return;
     }
-    this.readScript(start.script, place);
-    const forDash = start.isSh ? asDashReads(start.script) : start.script;
-    if (forDash !== start.script) this.guess(forDash, place, "sh may be dash, which reads the script in another way");
+    const inShell = { ...place, isSh: start.isSh ?? place.isSh };
+    this.readScript(start.script, inShell);
+    const forDash = inShell.isSh ? asDashReads(start.script) : start.script;
+    if (forDash !== start.script) this.guess(forDash, inShell, "sh may be dash, which reads the script in another way");
   }
 
   private readScript(script: string, place: Place): void {
@@ -125,7 +127,7 @@ export class Reader implements Reading, Surroundings {
         this.work.spend(key.length / 16);
         if (seen.size === seen.add(key).size && !key.includes("<<")) return "skip";
       }
-      const problem = problemOf(node, this.knowledge.harmlessEnv);
+      const problem = problemOf(node, this.knowledge.harmlessEnv) ?? (place.isSh ? problemInDash(node) : undefined);
       if (problem) place.block.problems.push(problem);
       this.evaluatesText ||= evaluatesText(node);
       if (node.end - node.pos > 2) this.latent.push(node);

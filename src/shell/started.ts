@@ -21,7 +21,7 @@ export function unknownCommand(text: string): Start {
 }
 
 /** The script that the words make when joined, or a command of unknown words if they are not literal. */
-export function scriptOf(words: readonly Word[], isSh = false): Start {
+export function scriptOf(words: readonly Word[], isSh?: boolean): Start {
   const values = valuesOf(words);
   return values ? { script: values.join(" "), isSh } : unknownCommand(words.map(textOf).join(" "));
 }
