@@ -129,6 +129,8 @@ export function problemOf(node: SyntaxNode, harmlessEnv: ReadonlySet<string>): s
 /** Whether the node can make a shell run text that is quoted, or held in a variable. */
 export function evaluatesText(node: SyntaxNode): boolean {
   if (node.type === "ParameterExpansion") return !isPlainParameter(node);
+  // bash expands the file name of `>&` a second time.
+  if (node.type === "Redirect") return node.operator === ">&" && !/^[\d-]+$/.test(node.target?.text ?? "");
   if (node.type === "Assignment") return node.index !== undefined || node.value.type === "ArrayValue";
   if (node.type === "TestUnary" || node.type === "TestBinary")
     return /^-(?:[vt]|eq|ne|lt|le|gt|ge)$/.test(node.operator);

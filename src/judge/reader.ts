@@ -67,8 +67,9 @@ export class Reader implements Reading, Surroundings {
     for (const node of this.latent) {
       const text = latentTextOf(node) ?? "";
       this.work.spend(4 + text.length / 16);
-      if (/\$(?:\\\n)*\(|`/.test(text))
-        this.guess(`<<rulesc-end\n${text}`, place, `the script can evaluate the text ${quoted(text)}`);
+      const heredoc = `<<rulesc-end\n${text.replace(/[<>]\(/g, "$$(")}`;
+      if (/\$(?:\\\n)*\(|`/.test(heredoc))
+        this.guess(heredoc, place, `the script can evaluate the text ${quoted(text)}`);
     }
     this.latent.length = 0;
   }

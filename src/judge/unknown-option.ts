@@ -9,9 +9,8 @@ export function mayCarry(word: Word, name: string, syntax: Syntax): boolean {
   const isLetter = name.length === 2 && name !== "--";
   if (isLetter && syntax.bundles !== false && !start.startsWith("--")) {
     // Text that is no option letter can only be a value, so `rm *.o` is not `rm -f`.
-    return (
-      !syntax.isAllFlags || [...new Set(start.slice(1) + rest)].every((letter) => syntax.options.has(`-${letter}`))
-    );
+    const letters = (start + rest).replace(/^-/, "");
+    return !syntax.isAllFlags || [...new Set(letters)].every((letter) => syntax.options.has(`-${letter}`));
   }
   const own = syntax.style === "go" ? start.replace(/^--/, "-") : start;
   if (!name.startsWith(own) && !(isLetter && own.startsWith(name))) return false;
