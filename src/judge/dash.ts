@@ -1,9 +1,8 @@
 // `sh` is dash on some systems and bash on others, so a script for it has to be safe under both.
 import type { SyntaxNode } from "unbash";
 import { quoted } from "../runtime/show.ts";
+import { mayHoldChoices } from "../shell/braces.ts";
 import { templateOf } from "../shell/expand.ts";
-
-const mayHoldChoices = (text: string): boolean => text.includes("{") && /,|\.\./.test(text);
 
 /** The script respelled so that bash's parser finds the commands that dash would. */
 export function asDashReads(script: string): string {

@@ -67,6 +67,7 @@ export class Reader implements Reading, Surroundings {
     for (const node of this.latent) {
       const text = latentTextOf(node) ?? "";
       this.work.spend(4 + text.length / 16);
+      // A heredoc does not expand `<(`, so it is respelled as the substitution that starts the same commands.
       const heredoc = `<<rulesc-end\n${text.replace(/[<>]\(/g, "$$(")}`;
       if (/\$(?:\\\n)*\(|`/.test(heredoc))
         this.guess(heredoc, place, `the script can evaluate the text ${quoted(text)}`);
@@ -74,15 +75,9 @@ export class Reader implements Reading, Surroundings {
     this.latent.length = 0;
   }
 
-  private guess(script: string, { nesting, depth, doubt, isSh }: Place, why: string): void {
-    this.readScript(script, {
-      block: emptyBlock(),
-      nesting: nesting + 1,
-      depth,
-      doubt: doubt ?? why,
-      isGuess: true,
-      isSh,
-    });
+  private guess(script: string, place: Place, why: string): void {
+    const doubt = place.doubt ?? why;
+    this.readScript(script, { ...place, block: emptyBlock(), nesting: place.nesting + 1, doubt, isGuess: true });
   }
 
   private follow(start: Start, outer: Place, input: Input): void {

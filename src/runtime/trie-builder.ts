@@ -77,12 +77,13 @@ export function buildTrie(rules: readonly PrefixRule[], patternOf: (rule: Prefix
     const mask = ending.reduce((bits, id) => bits | bitOf(rules[id]!.decision), 0);
     const cost = going.length > 1 ? going.reduce((sum, id) => sum + widthOf(patterns[id]![depth]!), 0) : 0;
     const edges = cost > budget ? undefined : groupByToken(going, patterns, depth);
+    const node = size;
     const idsStart = edges
       ? addNode(mask, edges.size, ending.length, sampleFor([...edges.keys()]))
       : addNode(mask | FORK, going.length, ending.length);
     nodes.set(ending, idsStart);
     if (edges) budget -= cost;
-    else for (const [slot, id] of going.entries()) nodes[idsStart - 2 * (going.length - slot) + 1] = stateOf(id, depth);
+    else for (const [slot, id] of going.entries()) nodes[slotAt(node, slot) + 1] = stateOf(id, depth);
     edges?.forEach(addEdge);
   }
 

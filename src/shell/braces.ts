@@ -7,6 +7,8 @@ const MAX_BRACE_TEXT = 2 ** 21;
 /** `odd`: a form on which shells differ, or that can make new syntax, as `{Z..a}` makes a backtick. */
 export type BraceFailure = "odd" | "too-many";
 
+export const mayHoldChoices = (text: string): boolean => text.includes("{") && /,|\.\./.test(text);
+
 class Refusal extends Error {}
 
 function refuse(failure: BraceFailure): never {
@@ -80,7 +82,7 @@ export function unpairedBraces(text: string): { opening: number; closing: number
 }
 
 export function expandBraces(text: string, work: Work): string[] | BraceFailure {
-  if (!text.includes("{") || !text.includes("}") || !/,|\.\./.test(text)) return [text];
+  if (!mayHoldChoices(text) || !text.includes("}")) return [text];
   const { opening, closing } = unpairedBraces(text);
   if (opening + closing > 0) return "odd";
   try {
