@@ -1,10 +1,20 @@
 // The two promises of the deep reading, held against real shells whose PATH has only stubs and a few wrappers.
+import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { judge } from "rulesc/judge";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { holds, policyOf } from "./support/helpers.js";
-import { ENV, FILES, REAL, STUBS, scrambledScript, structuredScript } from "./support/scripts.js";
+import { holds, policyOf, testIf } from "./support/helpers.js";
+import {
+  ENV,
+  FILES,
+  heredocScript,
+  REAL,
+  STUBS,
+  scrambledScript,
+  structuredScript,
+  wordScript,
+} from "./support/scripts.js";
 import { createStubShell, pathOf } from "./support/stub-shell.js";
 
 const ALLOWS = `prefix_rule([["look", "echo", "find", "xargs"]])\nprefix_rule(["git", ["status", "log"]])\n`;
@@ -26,13 +36,16 @@ function isRestricted([program, ...args]) {
 
 const isAllowed = ([program, verb]) => program === "look" || (program === "git" && ["status", "log"].includes(verb));
 
-for (const shell of ["bash", "zsh", "dash"].filter((name) => name === "bash" || pathOf(name))) {
+const KINDS = { structured: structuredScript, scrambled: scrambledScript, heredoc: heredocScript, word: wordScript };
+
+for (const shell of ["bash", "zsh", "dash"]) {
+  const test = testIf(pathOf(shell), shell);
   const { run, cwd } = createStubShell(STUBS, { real: REAL, files: FILES, shell });
   const answer = (policy, script) =>
     judge(policy, shell === "dash" ? ["sh", "-c", script] : script, { cwd, home: cwd }).decision;
-  const runs = shell === "bash" ? 250 : 75;
 
-  for (const [kind, scripts] of Object.entries({ structured: structuredScript, scrambled: scrambledScript })) {
+  for (const [kind, scripts] of Object.entries(KINDS)) {
+    const runs = shell === "bash" && ["structured", "scrambled"].includes(kind) ? 250 : 75;
     test(`a restriction survives respelling: ${shell}, ${kind} scripts`, () => {
       const passing = scripts.filter((script) => !["prompt", "forbidden"].includes(answer(restricting, script)));
       const property = fc.property(passing, fc.nat(1), (script, status) => {
@@ -54,6 +67,40 @@ for (const shell of ["bash", "zsh", "dash"].filter((name) => name === "bash" || 
     });
   }
 }
+
+const listedBy = (shell, script) =>
+  execFileSync(shell, ["-fc", script], { env: { PATH: process.env.PATH } })
+    .toString()
+    .trim()
+    .split("\n");
+
+// Two lists on the way to `allow` can only name what is special, so they are held against the shells' own.
+for (const [shell, script] of Object.entries({ bash: "compgen -b", zsh: "print -rl -- ${(k)builtins}" })) {
+  testIf(pathOf(shell), shell)(`a prefix proves no builtin of ${shell} but the harmless ones`, () => {
+    const harmless = "cd pwd echo kill type whence where which true false : builtin command eval exec noglob trap";
+    const proved = listedBy(shell, script).filter(
+      (name) => judge(policyOf(`prefix_rule(["${name}"])`), [name, "-v", "x"]).decision === "allow",
+    );
+    assert.ok(proved.includes("echo"));
+    assert.equal(
+      proved.filter((name) => !harmless.split(" ").includes(name)),
+      [],
+    );
+  });
+}
+
+testIf(pathOf("zsh"), "zsh")("a variable that zsh lets a script set, and gives a meaning, is not harmless", () => {
+  const settable =
+    "zmodload zsh/mapfile; : $watch; for K in ${(k)parameters}; [[ ${(tP)K} = *readonly* ]] || print -r $K";
+  const names = listedBy("zsh", settable).filter((name) => /^[a-z]/.test(name));
+  assert.ok(names.includes("histchars"));
+  // These three only hold data.
+  assert.equal(names.filter((name) => judge(allowing, `${name}=x; look`).decision === "allow").sort(), [
+    "argv",
+    "pipestatus",
+    "signals",
+  ]);
+});
 
 test("known words have the values that bash gives them", () => {
   const { run } = createStubShell(["look"]);

@@ -213,4 +213,35 @@ test("the deep reading is never looser than a restriction that Codex finds, and 
   holds(property, 1500);
 });
 
+test("only a plain heredoc delimiter is trusted", () => {
+  const answerFor = (delimiter) => answer('prefix_rule(["ok"])', `ok <<-${delimiter}\ntext\nE.1\n`);
+  for (const delimiter of ["E.1", "'E.1'", '"E.1"', "\\E.1"]) assert.is(answerFor(delimiter), "allow", delimiter);
+  for (const delimiter of ["'\tE'", "'E\nF'", "'E F'", "''", "E''", "'$E'", "E\r", "é", "E\\\nF"])
+    assert.is(answerFor(delimiter), "prompt", delimiter);
+  assert.is(answer('prefix_rule(["ok"])', "ok <<-'\tE'\n\tE\nother\nE"), "prompt");
+});
+
+test("what zsh reads in another way is not allowed", () => {
+  answers('prefix_rule([["git", "ls", "xargs"]])\nprefix_rule(["git", "clean"], "forbidden")', {
+    "histchars='!^%'; ls $(ls # ; other\n)": "none",
+    "git $'c\\lean'": "prompt",
+    "git clean$'\\0'x": "prompt",
+    'git $é"clean"': "prompt",
+    "git $'\\x63le\\141n'": "forbidden",
+    'ls $\'a\\tb\\u00e9\' "^a$" "a$|b$" $# $?': "allow",
+    "ls <<'END'\n$a[0] $(git clean)\nEND": "allow",
+    "xargs -0 -n1 ls": "allow",
+    "xargs --open-tty ls": "none",
+  });
+});
+
+test("a declared wrapper that starts with a shell does not make its script transparent", () => {
+  const settings = '[shell]\nwrappers = [["bash", "run.sh"]]';
+  answers(
+    'prefix_rule(["ls"])\nprefix_rule(["wipe"], "forbidden")',
+    { "bash run.sh ls": "none", "bash run.sh wipe": "forbidden", "bash -c ls": "allow" },
+    { settings },
+  );
+});
+
 test.run();

@@ -54,10 +54,17 @@ function rulesFor(argv: Argv, context: Context, path?: string): PrefixRule[] {
   const accepts = (head: string): boolean =>
     path === undefined || head === argv[0] || !matcher.executables.has(executableKey(head, header.platform));
   const rules = hits.filter(({ rule, head }) => rule.decision === "allow" && accepts(head)).map(({ rule }) => rule);
-  return rules.length === 0 && context.isPowerShell && path === undefined ? caselessRules(argv, context) : rules;
+  // A POSIX path is one native program, whatever the shell.
+  const isCaseless = context.isPowerShell && path === undefined && argv[0]![0] !== "/";
+  return rules.length === 0 && isCaseless ? caselessRules(argv, context) : rules;
 }
 
-export function allowRulesFor(words: readonly Word[], context: Context): PrefixRule[] {
+/** The first spelling that has a rule that `suffices` decides, so that one more allow rule never takes a proof away. */
+export function allowRulesFor(
+  words: readonly Word[],
+  context: Context,
+  suffices: (rule: PrefixRule) => boolean = () => true,
+): PrefixRule[] {
   const argv: string[] = [];
   for (const { value } of words) {
     if (value === undefined) break;
@@ -65,12 +72,13 @@ export function allowRulesFor(words: readonly Word[], context: Context): PrefixR
   }
   const program = argv[0];
   if (program === undefined) return [];
-  let rules = rulesFor(argv, context);
+  let rules = rulesFor(argv, context).filter(suffices);
   const name = rules.length === 0 ? trustedName(program, context) : undefined;
   if (name === undefined) return rules;
   const path = baseName(program) === program ? undefined : program;
-  if (name !== program) rules = rulesFor([name, ...argv.slice(1)], context, path);
+  const rulesFrom = (at: number): PrefixRule[] => rulesFor([name, ...argv.slice(at)], context, path).filter(suffices);
+  if (name !== program) rules = rulesFrom(1);
   let skipped = 0;
   while (HARMLESS_OPTIONS.get(name)?.includes(argv[skipped + 1]!)) skipped++;
-  return rules.length === 0 && skipped > 0 ? rulesFor([name, ...argv.slice(skipped + 1)], context, path) : rules;
+  return rules.length === 0 && skipped > 0 ? rulesFrom(skipped + 1) : rules;
 }

@@ -1,9 +1,9 @@
 // The syntax that a script may hold beside its commands and still be allowed. Whatever is not named here is not harmless.
-import type { Command, HereDocBody, Redirection, SyntaxNode, Word as WordNode } from "unbash";
+import type { Command, HereDocBody, Redirection, SyntaxNode, Word as WordNode, WordPart } from "unbash";
 import { quoted } from "../runtime/show.ts";
 import { unpairedBraces } from "../shell/braces.ts";
 import { templateOf } from "../shell/expand.ts";
-import { hasHiddenExpansion, isPlainParameter, literalTextOf } from "../shell/word-forms.ts";
+import { hasHiddenExpansion, hasSharedEscapes, isPlainParameter, literalTextOf } from "../shell/word-forms.ts";
 
 const HARMLESS_NODES = new Set<SyntaxNode["type"]>([
   "Script",
@@ -45,15 +45,25 @@ const NAMES: Partial<Record<SyntaxNode["type"], string>> = {
   ExtendedGlob: "a glob with `(...)`",
 };
 
-/** Nodes inside a construct that has been named already. */
-const INNER_NODES =
-  /^(?:Arithmetic|Test|ArrayValue|FileDescriptorVariable|Replace|Slice|CaseModification|Transform|Names|Unknown)/;
+export const UNKNOWN_SYNTAX = "the script holds syntax that rulesc does not know";
 
-/** zsh ties `path` and its like to a search path. */
-export const isShellVariable = (name: string): boolean =>
-  /^[a-z][a-z0-9]*$/.test(name) && !/^(?:f|cd|man)?path$/.test(name);
+/**
+ * The lower-case variables that change what a shell does: search paths, the comment character, the prompt, and zsh's
+ * tables. A test holds this against all that the real shells have.
+ */
+const SPECIAL_VARIABLE =
+  /^(?:(?:f|cd|mail|man)?path|[gs]?aliases|commands|dirstack|fignore|functions|histchars|mapfile|nameddirs|options|prompt|psvar|watch)$/;
 
-const isLiteral = (word: WordNode): boolean => !/[$`~]|[<>]\(/.test(word.text);
+export const isShellVariable = (name: string): boolean => /^[a-z][a-z0-9]*$/.test(name) && !SPECIAL_VARIABLE.test(name);
+
+/** One word of plain characters, quoted as a whole or not at all. On any other, shells differ on where a heredoc ends. */
+export const isPlainDelimiter = (text: string): boolean => /^(?:\\?\w[\w.-]*|(['"])[\w.-]+\1)$/.test(text);
+
+const isBareText = (text: string): boolean => /^[\w+=,./:@%*?[\]{}^!#-]*$/.test(text);
+const isLiteralPart = (part: WordPart): boolean =>
+  part.type === "SingleQuoted" ||
+  (part.type === "DoubleQuoted" ? part.parts.every((inner) => inner.type === "Literal") : isBareText(part.text));
+const isLiteral = ({ text, parts }: WordNode): boolean => parts?.every(isLiteralPart) ?? isBareText(text);
 
 function problemOfCommand({ name, prefix, suffix }: Command, harmlessEnv: ReadonlySet<string>): string | undefined {
   for (const item of prefix) {
@@ -61,9 +71,9 @@ function problemOfCommand({ name, prefix, suffix }: Command, harmlessEnv: Readon
       if (!name) return "a redirection has no command, for which zsh starts a pager";
     } else {
       const isPlain = !item.index && item.value.type === "Word";
-      const isHarmless = harmlessEnv.has(item.name)
-        ? !item.append && item.value.type === "Word" && isLiteral(item.value)
-        : !name && isShellVariable(item.name);
+      const isHarmless =
+        (harmlessEnv.has(item.name) && !item.append && item.value.type === "Word" && isLiteral(item.value)) ||
+        (!name && isShellVariable(item.name));
       if (!isPlain || !isHarmless) return `the script sets ${quoted(item.name)}`;
     }
   }
@@ -113,16 +123,17 @@ export function problemOf(node: SyntaxNode, harmlessEnv: ReadonlySet<string>): s
     case "ParameterExpansion":
       return isPlainParameter(node) ? undefined : `${quoted(node.text)} can run text held in a variable`;
     case "AnsiCQuoted":
+      if (!hasSharedEscapes(node.text)) return `shells differ on an escape in ${quoted(node.text)}`;
       return node.text.slice(0, -1).includes("\\'")
         ? `${quoted(node.text)} holds \`\\'\`, where dash ends the quote`
         : undefined;
     case "CommandExpansion":
-      return node.text.startsWith("${") ? "the script holds `${ ...; }`" : undefined;
+      return /^(?:\$\(|`)/.test(node.text) ? undefined : "the script holds `${ ...; }`";
     case "ProcessSubstitution":
-      return node.operator === ">" ? "the script holds `>(...)`" : undefined;
+      return node.operator === "<" ? undefined : "the script holds `>(...)`";
     default:
-      if (HARMLESS_NODES.has(node.type) || (!NAMES[node.type] && INNER_NODES.test(node.type))) return undefined;
-      return `the script holds ${NAMES[node.type] ?? "syntax that rulesc does not know"}`;
+      if (HARMLESS_NODES.has(node.type)) return undefined;
+      return NAMES[node.type] ? `the script holds ${NAMES[node.type]}` : UNKNOWN_SYNTAX;
   }
 }
 
@@ -134,7 +145,8 @@ export function evaluatesText(node: SyntaxNode): boolean {
   if (node.type === "Assignment") return node.index !== undefined || node.value.type === "ArrayValue";
   if (node.type === "TestUnary" || node.type === "TestBinary")
     return /^-(?:[vt]|eq|ne|lt|le|gt|ge)$/.test(node.operator);
-  if (node.type === "Word" || node.type === "HereDocBody") return hasHiddenExpansion(node);
+  if (node.type === "Word") return hasHiddenExpansion(node);
+  if (node.type === "HereDoc") return !node.delimiter?.quoted && hasHiddenExpansion(node.body);
   return node.type.startsWith("Arithmetic") || node.type === "FileDescriptorVariable";
 }
 

@@ -20,7 +20,7 @@ function proveCommand(command: Command, context: Context, gaps: Gap[]): void {
   const program = words[0]!.value;
   const rules = allowRulesFor(words, context);
   const isOpen = rules.length > 0 && !context.isPowerShell && isOpenBuiltin(keyOf(words[0]!)!, words);
-  command.allowedBy = isOpen ? rules.filter(({ pattern }) => pattern.length === words.length) : rules;
+  command.allowedBy = isOpen ? allowRulesFor(words, context, ({ pattern }) => pattern.length === words.length) : rules;
   const isUtility = wrapper?.entry.special === "find" || wrapper?.entry.special === "xargs";
   if (command.allowedBy.length > 0 && !isUtility) return;
   if (command.allowedBy.length === 0) {

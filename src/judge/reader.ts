@@ -14,7 +14,7 @@ import { walkScript } from "../shell/walk.ts";
 import { anyWords, knownWords, textOf, type Word } from "../shell/word.ts";
 import { inputOf, NO_INPUT, wordsOf } from "./command-words.ts";
 import { asDashReads, problemInDash } from "./dash.ts";
-import { evaluatesText, latentTextOf, problemOf } from "./harmless.ts";
+import { evaluatesText, isPlainDelimiter, latentTextOf, problemOf, UNKNOWN_SYNTAX } from "./harmless.ts";
 import type { Knowledge } from "./knowledge.ts";
 import { keyOf, mayHaveKey } from "./program.ts";
 import { type Block, type Command, emptyBlock, type Reading } from "./reading.ts";
@@ -34,9 +34,9 @@ interface Place {
 const COMMAND_COST = 80;
 const WORD_COST = 12;
 const NONE: readonly never[] = [];
-/** Where Codex's plain reading differs from bash's, or quoted text may be run. */
-const NOT_PLAIN = /[\\\r\v\f\ufeff`]|\$\(/;
-const NOT_A_PLAIN_PROGRAM = /=|^(?:then|else|elif|fi|do|done|esac|in|time|coproc)$/;
+/** What Codex's plain reading and bash read alike: printable ASCII with no `\`, `$` or backtick, and no keyword. */
+const PLAIN_TEXT = /^[\t\n -#%-[\]-_a-~]*$/;
+const PLAIN_PROGRAM = /^(?!(?:then|else|elif|fi|do|done|esac|in|time|coproc)$)[\w./:+-]+$/;
 
 export class Reader implements Reading, Surroundings {
   readonly top = emptyBlock();
@@ -100,9 +100,9 @@ export class Reader implements Reading, Surroundings {
     this.mayBeFed ||= /[<|]/.test(text);
     this.mayChangeHome ||= /(?<![\w$]|\$\{)HOME\b/.test(text);
     this.evaluatesText ||= /\b(?:PS[0-4]|BASH_ENV|ENV)\+?=/.test(text);
-    const plain = NOT_PLAIN.test(text) ? undefined : readPlainScript(text);
-    if (!plain || plain.some(([program]) => NOT_A_PLAIN_PROGRAM.test(program!))) this.parseScript(text, place);
-    else this.addLiteralCommands(plain, place);
+    const plain = PLAIN_TEXT.test(text) ? readPlainScript(text) : undefined;
+    if (plain?.every(([program]) => PLAIN_PROGRAM.test(program!))) this.addLiteralCommands(plain, place);
+    else this.parseScript(text, place);
   }
 
   private addLiteralCommands(commands: readonly Argv[], place: Place): void {
@@ -124,11 +124,13 @@ export class Reader implements Reading, Surroundings {
         if (seen.size === seen.add(key).size && !key.includes("<<")) return "skip";
       }
       const problem = problemOf(node, this.knowledge.harmlessEnv) ?? (place.isSh ? problemInDash(node) : undefined);
-      if (problem) place.block.problems.push(problem);
+      // The parts of a construct that has been named already need no sentence of their own.
+      if (problem && (problem !== UNKNOWN_SYNTAX || place.block.problems.length === 0))
+        place.block.problems.push(problem);
       this.evaluatesText ||= evaluatesText(node);
       if (node.end - node.pos > 2) this.latent.push(node);
-      if (node.type === "HereDocDelimiter" && /[$`]/.test(node.text))
-        this.fault ??= `shells differ on where the heredoc ${quoted(node.text)} ends`;
+      if (node.type === "HereDocDelimiter" && !isPlainDelimiter(node.text))
+        this.fault ??= `shells may differ on where the heredoc ${quoted(node.text)} ends; use a plain word, such as EOF`;
       if (node.type === "Pipeline") {
         for (const command of node.commands.slice(1)) piped.add(command);
         if (node.prefixes.some((prefix) => prefix.type === "Time")) timed.add(node.commands[0]);
@@ -181,6 +183,8 @@ export class Reader implements Reading, Surroundings {
         this.work,
       );
       if (!unwrapped) continue;
+      // As in `bash run.sh ls`, with `bash run.sh` declared: the shell's being transparent says nothing of the script.
+      if (command.wrapper) command.wrapper.problem ??= `${quoted(name)} runs a wrapper that rulesc.toml names`;
       const { inside } = (command.wrapper ??= {
         entry,
         inside: emptyBlock(),

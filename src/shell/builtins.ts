@@ -8,16 +8,16 @@ const BUILTINS =
   names(`- . [ alias autoload bg bind bindkey break bye caller chdir compadd comparguments compcall compctl
   compdescribe compfiles compgen compgroups complete compopt compquote compset comptags comptry compvalues continue coproc
   declare dirs disable disown echotc echoti emulate enable end exit export fc fg float foreach functions getln getopts hash
-  help history integer jobs let limit local logout mapfile popd print printf private pushd pushln r read readarray readonly
+  help history integer jobs let limit local log logout mapfile popd print printf private pushd pushln r read readarray readonly
   rehash return sched set setopt shift shopt source suspend test times ttyctl typeset ulimit umask unalias unfunction unhash
   unlimit unset unsetopt vared wait zcompile zformat zle zmodload zparseopts zregexparse zstyle`);
 
 export const NO_OPS: ReadonlySet<string> = names("true false :");
 export const FOLDER_CHANGERS: ReadonlySet<string> = names("cd chdir pushd popd");
 
-/** zsh decodes `\u0025` to a `%` before it looks for conversions. */
+/** Text, `%s` and the common escapes. zsh decodes others, such as `\u0025`, before it looks for conversions. */
 function isPlainFormat(format: string | undefined): boolean {
-  return format !== undefined && !/^-|%|\\[uU]/.test(format.replace(/%[%s]/g, "_"));
+  return format !== undefined && !/^-|[%\\]/.test(format.replace(/%[%s]|\\[abefnrtv\\'"0-7x]/g, "_"));
 }
 
 /** The operand of `-v` is a subscript to bash, and that of `-t` is arithmetic to zsh. */

@@ -6,7 +6,7 @@ import type { Word as WordNode, WordPart } from "unbash";
 import { type BraceFailure, expandBraces } from "./braces.ts";
 import type { Work } from "./limits.ts";
 import { anyWords, knownWord, unknownWord, type Word } from "./word.ts";
-import { hasHiddenExpansion, staysOneWord } from "./word-forms.ts";
+import { hasHiddenExpansion, hasSharedEscapes, staysOneWord } from "./word-forms.ts";
 
 export interface Surroundings {
   readonly work: Work;
@@ -47,8 +47,9 @@ export function templateOf({ text, parts }: Pick<WordNode, "text" | "parts">): T
       case "Literal":
         return bare(part.text);
       case "SingleQuoted":
-      case "AnsiCQuoted":
         return slot("text", part.value);
+      case "AnsiCQuoted":
+        return hasSharedEscapes(part.text) ? slot("text", part.value) : slot("words", part.text);
       case "DoubleQuoted":
       case "LocaleString":
         return part.parts.map(inQuotes).join("") || slot("text", "");

@@ -81,9 +81,7 @@ export function unwrap(call: WrapperCall, syntaxes: Syntaxes, work: Work): Unwra
   if (readings.length === 0) return undefined;
   work.spend(readings.length * words.length);
   const options = readings.flatMap((own) => own.options);
-  const harmful = options.find(({ name }) =>
-    entry.harmless ? !entry.harmless.includes(name) : name === "--process-slot-var",
-  );
+  const harmful = options.find(({ name }) => !(entry.harmless ?? entry.shaping)?.includes(name));
   const unset = entry.special === "env" ? among(options, ["-u", "--unset"]).flatMap(({ value }) => value ?? []) : [];
   return {
     starts: readings.flatMap((own) => startsAfter(own, call).map((start) => ({ ...start, doubt: own.doubt }))),

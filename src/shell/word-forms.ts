@@ -3,7 +3,14 @@ import type { HereDocBody, ParameterExpansionPart, Word as WordNode, WordPart } 
 
 type Text = Pick<WordNode | HereDocBody, "text" | "parts">;
 
-const ZSH_FORM = /\$(?:[=~^+]|#[\w@*$?#!\x80-\uffff-]|(?:[\w\x80-\uffff]+|[@*$?#!-])(?:\[|:[A-Za-z]))/;
+/**
+ * A `$` that is not plain. A plain one stands before a character that no shell takes for a name or a flag, or starts a
+ * parameter that is followed by nothing that zsh would add to it: a subscript, a modifier or more of the name.
+ */
+const OTHER_DOLLAR =
+  /\$(?![\0\s"%&'),./:;<>\]`|}]|$|(?:\w+(?![\w\x80-\uffff])|[@*$?!-]|#(?![\w@*$?#!\x80-\uffff-]))(?!\[|:[A-Za-z]))/;
+/** The escapes of `$'…'` that give the same character in bash and zsh. NUL is not one: each cuts the word elsewhere. */
+const SHARED_ESCAPE = /\\(?:[abeEfnrtv\\'"]|(?!000)[01][0-7]{2}|x(?!00)[0-7][\da-fA-F]|u(?!0000)[\da-fA-F]{4})/g;
 
 /** The text that is open to expansion, with a NUL for each escape and for each part that has its own node. */
 function openText({ text, parts }: Text): string {
@@ -21,9 +28,14 @@ function openTextOfPart(part: WordPart): string {
 
 /** A zsh form, or an expansion that a line continuation splits after its `$`. */
 export function hasHiddenExpansion(node: Text): boolean {
-  if (!node.text.includes("$") || !/[[:\\]|\$[=~^+#]/.test(node.text)) return false;
+  if (!node.text.includes("$")) return false;
   const open = openText(node);
-  return open.includes("$\x01") || ZSH_FORM.test(open.replaceAll("\x01", ""));
+  return open.includes("$\x01") || OTHER_DOLLAR.test(open.replaceAll("\x01", ""));
+}
+
+/** Whether bash and zsh agree on the value of this `$'…'`. */
+export function hasSharedEscapes(text: string): boolean {
+  return !text.replace(SHARED_ESCAPE, "").includes("\\");
 }
 
 /** The forms that cannot run text held in a variable. */

@@ -5,6 +5,8 @@ export interface WrapperEntry {
   subcommand?: readonly string[];
   /** Its presence makes the wrapper transparent: the options that change nothing but timing or buffering. */
   harmless?: readonly string[];
+  /** For a utility whose commands are proved one by one: the options that only shape and pace those commands. */
+  shaping?: readonly string[];
   /** Operands of its own, before the command. */
   operands?: number;
   /** `NAME=value` may stand before the command. */
@@ -24,6 +26,9 @@ export interface WrapperEntry {
 }
 
 const HELP = ["--help", "--version"];
+const XARGS_SHAPING =
+  `-0 -a -d -E -e -I -i -J -L -l -n -P -R -r -S -s -t -x --arg-file --delimiter --eof --exit --max-args
+  --max-chars --max-lines --max-procs --no-run-if-empty --null --replace --verbose --help --version`.split(/\s+/);
 
 export const WRAPPER_TABLE: ReadonlyMap<string, WrapperEntry> = new Map<string, WrapperEntry>([
   ["command", { harmless: [], idleWith: ["-v", "-V"] }],
@@ -60,7 +65,7 @@ export const WRAPPER_TABLE: ReadonlyMap<string, WrapperEntry> = new Map<string, 
   ["doas", { shellOptions: ["-s"], idleWith: ["-C"] }],
   ["nohup", { idleWith: HELP }],
   ["setsid", { idleWith: HELP }],
-  ["xargs", { special: "xargs", idleWith: HELP }],
+  ["xargs", { special: "xargs", shaping: XARGS_SHAPING, idleWith: HELP }],
   ["find", { special: "find" }],
   ["watch", { special: "watch", idleWith: HELP }],
   ["eval", { joins: true }],

@@ -7,6 +7,7 @@ import fc from "fast-check";
 import { compile, compilePrograms, toBytes } from "rulesc";
 import { loadPrograms } from "rulesc/programs";
 import { loadPolicy } from "rulesc/runtime";
+import { test } from "uvu";
 import * as assert from "uvu/assert";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
@@ -38,6 +39,9 @@ export function programsOf(text) {
   assert.ok(result.ok, result.diagnostics[0]?.message);
   return loadPrograms(toBytes(result.programs));
 }
+
+/** `test`, if the machine has what is needed. Otherwise the runner is told, so that no test vanishes in silence. */
+export const testIf = (isMet, need) => (isMet ? test : (name) => console.log(`skipped: ${name} (needs ${need})`));
 
 export function throwsCode(work, code) {
   assert.throws(work, (error) => error.name === "RulescError" && error.code === code, `expected the error ${code}`);

@@ -238,3 +238,46 @@ const FRAGMENTS = [
 export const scrambledScript = fc
   .array(oneOf(...FRAGMENTS), { minLength: 1, maxLength: 9 })
   .map((fragments) => `look ${fragments.join("")}`);
+
+const joined = (fragments, maxLength) => fc.array(oneOf(...fragments), { maxLength }).map((parts) => parts.join(""));
+
+/** Delimiters and lines that are nearly the same, to find where unbash and a shell end a heredoc differently. */
+export const heredocScript = fc
+  .tuple(
+    oneOf("A", "A", "look $(A\n)", 'look "$(A\n)"', "look `A\n`", "{ A\n}"),
+    oneOf("<<", "<<-", "<< "),
+    oneOf("", "'", "'", '"'),
+    fc.oneof(fc.constant("E"), joined(["E", "E", "\t", " ", "\n", "\\", "''", "\r", "\x01", "é", "!"], 3)),
+    fc.array(joined(["E", "E", "E", "\t", " ", "\\", "\r", "\x01", ")", "'", "wipe", "wipe", "#"], 2), {
+      maxLength: 4,
+    }),
+  )
+  .map(([around, operator, quote, delimiter, lines]) => {
+    const body = [delimiter, ...lines].toSpliced(lines.length % 2, 1);
+    const heredoc = [`look ${operator}${quote}${delimiter}${quote}`, ...body, "wipe", delimiter.trim()].join("\n");
+    return around.replace("A", () => heredoc);
+  });
+
+const QUIET = [
+  "",
+  "",
+  "$'\\0'",
+  "$'\\x00z'",
+  "$'\\c@'",
+  "$é",
+  '"$é"',
+  "$",
+  "$''",
+  "$=",
+  "$^",
+  "$~",
+  "$+",
+  "\\\n",
+  "\x01",
+];
+
+/** `clean`, with pieces that one shell drops and another keeps. */
+export const wordScript = fc
+  .tuple(joined(QUIET, 1), oneOf("l", "l", "$'\\l'", "$'\\154'", "$'\\x{6c}'", "$'\\u6c'", '$"l"'), joined(QUIET, 2))
+  .map(([start, letter, end]) => `git status; git ${start}'c'${letter}'ean'${end}`)
+  .chain((script) => oneOf(script, script.replace("; git", "; look")));
