@@ -29,29 +29,18 @@ export function domains(): { allowed: string[]; denied: string[] } {
 export const rules: RuleSet = {
     platform: "posix",
     hostExecutables: [
-      { name: "ls", paths: ["/bin/ls", "/usr/bin/ls", "/usr/local/bin/ls", "/opt/homebrew/bin/ls"], source: { file: "read-only.rules", line: 24 } },
-      { name: "pwd", paths: ["/bin/pwd", "/usr/bin/pwd", "/usr/local/bin/pwd", "/opt/homebrew/bin/pwd"], source: { file: "read-only.rules", line: 24 } },
-      { name: "cd", paths: ["/bin/cd", "/usr/bin/cd", "/usr/local/bin/cd", "/opt/homebrew/bin/cd"], source: { file: "read-only.rules", line: 24 } },
-      { name: "stat", paths: ["/bin/stat", "/usr/bin/stat", "/usr/local/bin/stat", "/opt/homebrew/bin/stat"], source: { file: "read-only.rules", line: 24 } },
-      { name: "du", paths: ["/bin/du", "/usr/bin/du", "/usr/local/bin/du", "/opt/homebrew/bin/du"], source: { file: "read-only.rules", line: 24 } },
-      { name: "df", paths: ["/bin/df", "/usr/bin/df", "/usr/local/bin/df", "/opt/homebrew/bin/df"], source: { file: "read-only.rules", line: 24 } },
-      { name: "which", paths: ["/bin/which", "/usr/bin/which", "/usr/local/bin/which", "/opt/homebrew/bin/which"], source: { file: "read-only.rules", line: 24 } },
-      { name: "basename", paths: ["/bin/basename", "/usr/bin/basename", "/usr/local/bin/basename", "/opt/homebrew/bin/basename"], source: { file: "read-only.rules", line: 24 } },
-      { name: "dirname", paths: ["/bin/dirname", "/usr/bin/dirname", "/usr/local/bin/dirname", "/opt/homebrew/bin/dirname"], source: { file: "read-only.rules", line: 24 } },
-      { name: "realpath", paths: ["/bin/realpath", "/usr/bin/realpath", "/usr/local/bin/realpath", "/opt/homebrew/bin/realpath"], source: { file: "read-only.rules", line: 24 } },
-      { name: "uname", paths: ["/bin/uname", "/usr/bin/uname", "/usr/local/bin/uname", "/opt/homebrew/bin/uname"], source: { file: "read-only.rules", line: 24 } },
-      { name: "whoami", paths: ["/bin/whoami", "/usr/bin/whoami", "/usr/local/bin/whoami", "/opt/homebrew/bin/whoami"], source: { file: "read-only.rules", line: 24 } },
-      { name: "echo", paths: ["/bin/echo", "/usr/bin/echo", "/usr/local/bin/echo", "/opt/homebrew/bin/echo"], source: { file: "read-only.rules", line: 24 } },
-      { name: "cat", paths: ["/bin/cat", "/usr/bin/cat", "/usr/local/bin/cat", "/opt/homebrew/bin/cat"], source: { file: "read-only.rules", line: 24 } },
-      { name: "head", paths: ["/bin/head", "/usr/bin/head", "/usr/local/bin/head", "/opt/homebrew/bin/head"], source: { file: "read-only.rules", line: 24 } },
-      { name: "tail", paths: ["/bin/tail", "/usr/bin/tail", "/usr/local/bin/tail", "/opt/homebrew/bin/tail"], source: { file: "read-only.rules", line: 24 } },
-      { name: "wc", paths: ["/bin/wc", "/usr/bin/wc", "/usr/local/bin/wc", "/opt/homebrew/bin/wc"], source: { file: "read-only.rules", line: 24 } },
-      { name: "grep", paths: ["/bin/grep", "/usr/bin/grep", "/usr/local/bin/grep", "/opt/homebrew/bin/grep"], source: { file: "read-only.rules", line: 24 } },
-      { name: "cut", paths: ["/bin/cut", "/usr/bin/cut", "/usr/local/bin/cut", "/opt/homebrew/bin/cut"], source: { file: "read-only.rules", line: 24 } },
-      { name: "tr", paths: ["/bin/tr", "/usr/bin/tr", "/usr/local/bin/tr", "/opt/homebrew/bin/tr"], source: { file: "read-only.rules", line: 24 } },
-      { name: "nl", paths: ["/bin/nl", "/usr/bin/nl", "/usr/local/bin/nl", "/opt/homebrew/bin/nl"], source: { file: "read-only.rules", line: 24 } },
-      { name: "cmp", paths: ["/bin/cmp", "/usr/bin/cmp", "/usr/local/bin/cmp", "/opt/homebrew/bin/cmp"], source: { file: "read-only.rules", line: 24 } },
+      { name: "ls", paths: ["/bin/ls", "/usr/bin/ls", "/usr/local/bin/ls", "/opt/homebrew/bin/ls"], source: { file: "read-only.rules", line: 17 } },
+      { name: "pwd", paths: ["/bin/pwd", "/usr/bin/pwd", "/usr/local/bin/pwd", "/opt/homebrew/bin/pwd"], source: { file: "read-only.rules", line: 17 } },
+      { name: "cd", paths: ["/bin/cd", "/usr/bin/cd", "/usr/local/bin/cd", "/opt/homebrew/bin/cd"], source: { file: "read-only.rules", line: 17 } },
+      { name: "stat", paths: ["/bin/stat", "/usr/bin/stat", "/usr/local/bin/stat", "/opt/homebrew/bin/stat"], source: { file: "read-only.rules", line: 17 } },
+      { name: "df", paths: ["/bin/df", "/usr/bin/df", "/usr/local/bin/df", "/opt/homebrew/bin/df"], source: { file: "read-only.rules", line: 17 } },
+      { name: "basename", paths: ["/bin/basename", "/usr/bin/basename", "/usr/local/bin/basename", "/opt/homebrew/bin/basename"], source: { file: "read-only.rules", line: 17 } },
+      { name: "dirname", paths: ["/bin/dirname", "/usr/bin/dirname", "/usr/local/bin/dirname", "/opt/homebrew/bin/dirname"], source: { file: "read-only.rules", line: 17 } },
+      { name: "realpath", paths: ["/bin/realpath", "/usr/bin/realpath", "/usr/local/bin/realpath", "/opt/homebrew/bin/realpath"], source: { file: "read-only.rules", line: 17 } },
+      { name: "uname", paths: ["/bin/uname", "/usr/bin/uname", "/usr/local/bin/uname", "/opt/homebrew/bin/uname"], source: { file: "read-only.rules", line: 17 } },
+      { name: "whoami", paths: ["/bin/whoami", "/usr/bin/whoami", "/usr/local/bin/whoami", "/opt/homebrew/bin/whoami"], source: { file: "read-only.rules", line: 17 } },
     ],
+    settings: { wrappers: [], harmlessEnv: [], publicEnv: ["HOME", "PWD", "OLDPWD", "PATH", "TMPDIR", "USER", "SHELL"], programs: [] },
     prefixRules: [
       /* 0 */ { pattern: [["docker", "podman"], ["run", "exec", "push", "login"]], decision: "prompt", justification: "A container can reach past the sandbox, and a registry is shared.", source: { file: "containers.rules", line: 3 } },
       /* 1 */ { pattern: [["docker", "podman"], "run", "--privileged"], decision: "forbidden", justification: "A privileged container is root on the host. Add only the capabilities it needs.", source: { file: "containers.rules", line: 11 } },
@@ -83,12 +72,11 @@ export const rules: RuleSet = {
       /* 27 */ { pattern: [["uv", "poetry", "cargo"], ["add", "install"]], decision: "prompt", justification: "A new dependency runs its authors' code here. Check the name first.", source: { file: "packages.rules", line: 10 } },
       /* 28 */ { pattern: [["npm", "pnpm", "yarn", "cargo", "poetry", "uv"], ["publish", "unpublish", "yank"]], decision: "forbidden", justification: "Releases go out from CI, and cannot be taken back.", source: { file: "packages.rules", line: 17 } },
       /* 29 */ { pattern: [["twine", "gem"], ["upload", "push"]], decision: "forbidden", justification: "Releases go out from CI, and cannot be taken back.", source: { file: "packages.rules", line: 25 } },
-      /* 30 */ { pattern: [["ls", "pwd", "cd", "stat", "du", "df", "which", "basename", "dirname", "realpath", "uname", "whoami", "echo"]], decision: "allow", justification: "Looks around and changes nothing.", source: { file: "read-only.rules", line: 5 } },
-      /* 31 */ { pattern: [["cat", "head", "tail", "wc", "grep", "cut", "tr", "nl", "cmp"]], decision: "allow", justification: "Reads files and writes only to its output.", source: { file: "read-only.rules", line: 13 } },
-      /* 32 */ { pattern: [["sudo", "doas", "su"]], decision: "prompt", justification: "This runs with another user's rights.", source: { file: "system.rules", line: 1 } },
-      /* 33 */ { pattern: ["rm", ["-r", "-R", "--recursive", "-rf", "-fr"]], decision: "prompt", justification: "This deletes a whole tree. Check the path.", source: { file: "system.rules", line: 8 } },
-      /* 34 */ { pattern: ["rm", ["-r", "-R", "--recursive", "-rf", "-fr"], ["/", "~"]], decision: "forbidden", justification: "This deletes the whole system or home folder.", source: { file: "system.rules", line: 16 } },
-      /* 35 */ { pattern: [["mkfs", "fdisk", "shutdown", "reboot"]], decision: "forbidden", justification: "An agent has no business with disks or power.", source: { file: "system.rules", line: 24 } },
+      /* 30 */ { pattern: [["ls", "pwd", "cd", "stat", "df", "basename", "dirname", "realpath", "uname", "whoami"]], decision: "allow", justification: "Shows names and sizes, and changes nothing.", source: { file: "read-only.rules", line: 8 } },
+      /* 31 */ { pattern: [["sudo", "doas", "su"]], decision: "prompt", justification: "This runs with another user's rights.", source: { file: "system.rules", line: 1 } },
+      /* 32 */ { pattern: ["rm", ["-r", "-R", "--recursive", "-rf", "-fr"]], decision: "prompt", justification: "This deletes a whole tree. Check the path.", source: { file: "system.rules", line: 8 } },
+      /* 33 */ { pattern: ["rm", ["-r", "-R", "--recursive", "-rf", "-fr"], ["/", "~"]], decision: "forbidden", justification: "This deletes the whole system or home folder.", source: { file: "system.rules", line: 16 } },
+      /* 34 */ { pattern: [["mkfs", "fdisk", "shutdown", "reboot"]], decision: "forbidden", justification: "An agent has no business with disks or power.", source: { file: "system.rules", line: 24 } },
     ],
     networkRules: [
       { host: "169.254.169.254", protocol: "http", decision: "forbidden", justification: "The metadata service hands out the machine's cloud credentials.", source: { file: "infrastructure.rules", line: 43 } },
@@ -392,32 +380,18 @@ function searchRules(argv: Argv, ids?: number[]): number {
     case "cd":
     case "df":
     case "dirname":
-    case "du":
-    case "echo":
     case "ls":
     case "pwd":
     case "realpath":
     case "stat":
     case "uname":
-    case "which":
     case "whoami":
       found |= hit(ids, 30, "allow");
-      break;
-    case "cat":
-    case "cmp":
-    case "cut":
-    case "grep":
-    case "head":
-    case "nl":
-    case "tail":
-    case "tr":
-    case "wc":
-      found |= hit(ids, 31, "allow");
       break;
     case "doas":
     case "su":
     case "sudo":
-      found |= hit(ids, 32, "prompt");
+      found |= hit(ids, 31, "prompt");
       break;
     case "rm":
       switch (argv[1]) {
@@ -426,11 +400,11 @@ function searchRules(argv: Argv, ids?: number[]): number {
         case "-fr":
         case "-r":
         case "-rf":
-          found |= hit(ids, 33, "prompt");
+          found |= hit(ids, 32, "prompt");
           switch (argv[2]) {
             case "/":
             case "~":
-              found |= hit(ids, 34, "forbidden");
+              found |= hit(ids, 33, "forbidden");
               break;
           }
           break;
@@ -440,7 +414,7 @@ function searchRules(argv: Argv, ids?: number[]): number {
     case "mkfs":
     case "reboot":
     case "shutdown":
-      found |= hit(ids, 35, "forbidden");
+      found |= hit(ids, 34, "forbidden");
       break;
   }
   return found;
@@ -493,6 +467,8 @@ interface HostExecutable extends Origin {
 interface Settings {
   wrappers: string[][];
   harmlessEnv: string[];
+  /** If present, an allowed script expands no other environment variable. */
+  publicEnv?: string[];
   programs: { name: string; valueOptions: string[]; bundles: boolean }[];
 }
 

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { diff } from "rulesc";
@@ -174,16 +174,16 @@ test("--fail-on tells looser from any change", () => {
   );
 });
 
+function commitAll(cwd) {
+  const commit = "-c user.name=test -c user.email=test@example.org -c commit.gpgsign=false commit -qm old";
+  for (const line of ["init -q", "add .", commit]) execFileSync("git", line.split(" "), { cwd });
+}
+
 test("--base takes the old side from git, with its links and its deleted files", () => {
   const folder = scratch({ "sub dir/rules/a.rules": OLD, "shared.txt": 'prefix_rule(["rm"], "prompt")' });
   const rules = join(folder, "sub dir/rules");
   symlinkSync("../../shared.txt", join(rules, "é.rules"));
-  for (const line of [
-    "init -q",
-    "add .",
-    "-c user.name=test -c user.email=test@example.org -c commit.gpgsign=false commit -qm old",
-  ])
-    execFileSync("git", line.split(" "), { cwd: folder });
+  commitAll(folder);
   assert.match(rulesc(join(folder, "sub dir"), "diff --base HEAD rules").stdout, /^no change/);
   rmSync(join(rules, "é.rules"));
   writeFileSync(join(rules, "a.rules"), NEW);
@@ -192,16 +192,40 @@ test("--base takes the old side from git, with its links and its deleted files",
     "prompt -> none  rm\n      was: rm  HEAD:sub dir/rules/é.rules:1",
   );
   assert.match(rulesc(rules, "diff --base HEAD a.rules").stdout, "forbidden -> prompt");
-  writeFileSync(join(rules, "b.rules"), "");
   for (const [line, cause] of Object.entries({
     "--base nowhere .": "no such revision",
     "--base=--output=x .": "no such revision",
-    "--base HEAD b.rules": "was not a file",
   })) {
     const { status, stderr } = rulesc(rules, `diff ${line}`);
     assert.is(status, 1);
     assert.match(stderr, cause);
   }
+});
+
+test("a revision without the policy has an empty one, so the change that adopts rulesc can be reviewed", () => {
+  const folder = scratch({ "bare/notes.txt": "" });
+  commitAll(folder);
+  mkdirSync(join(folder, "new/rules"), { recursive: true });
+  for (const name of ["new/rules", "bare"])
+    writeFileSync(join(folder, name, "a.rules"), 'prefix_rule(["rm"], "prompt")');
+  for (const path of ["new/rules/", "new/rules/a.rules", "bare"]) {
+    const { status, stdout, stderr } = rulesc(folder, `diff --base HEAD ${path} --fail-on looser`);
+    assert.is(status, 0);
+    assert.match(stdout, "none -> prompt  rm");
+    assert.match(stderr, "the old policy is empty");
+  }
+});
+
+test("a folder that is moved, or becomes a link, is still read as the revision has it", () => {
+  const folder = scratch({ "rules/a.rules": OLD });
+  symlinkSync("../elsewhere", join(folder, "outside"));
+  commitAll(folder);
+  renameSync(join(folder, "rules"), join(folder, "policy"));
+  writeFileSync(join(folder, "policy/a.rules"), NEW);
+  assert.match(rulesc(folder, "diff --base HEAD rules policy").stdout, "forbidden -> prompt");
+  symlinkSync("policy", join(folder, "rules"));
+  assert.match(rulesc(folder, "diff --base HEAD rules").stdout, "forbidden -> prompt");
+  assert.match(rulesc(folder, "diff --base HEAD outside policy").stderr, "was not a file or folder");
 });
 
 test.run();

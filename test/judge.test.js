@@ -244,4 +244,32 @@ test("a declared wrapper that starts with a shell does not make its script trans
   );
 });
 
+test("with public_env, an allowed script reads no other environment variable", () => {
+  const listing = (...names) => ({ settings: `[shell]\npublic_env = ${JSON.stringify(names)}` });
+  answers(
+    'prefix_rule(["ls"])',
+    {
+      'for f in "$HOME"/*; do ls "${f%.c}" $? $1; done': "allow",
+      "ls $HOME_TOKEN": "none",
+      "ls $HOME\\\n_TOKEN": "none",
+      "ls $f\\\n_TOKEN": "none",
+      'ls "a${TOKEN:-x}"': "none",
+      "ls {a,$TOKEN}": "none",
+      "ls [$TOKEN]": "none",
+      "ls <<END\n$TOKEN\nEND": "none",
+      "x=$npm_token; ls $x": "none",
+      "bash -xc ': $TOKEN'": "none",
+      'timeout "1$TOKEN" true': "none",
+    },
+    listing("HOME"),
+  );
+  const layered = policyOf('prefix_rule(["ls"])', listing("A", "B"))
+    .overlay(policyOf("", listing("B", "C")))
+    .overlay(policyOf(""));
+  assert.equal(
+    ["A", "B", "C"].map((name) => judge(layered, `ls $${name}`).decision),
+    [undefined, "allow", undefined],
+  );
+});
+
 test.run();

@@ -61,4 +61,19 @@ test("rules crafted to explode a determinized trie stay small and right", () => 
   assert.is(policy.decide(["x", ...Array(24).fill("b")]), undefined);
 });
 
+test("a chain of 50,000 overlays, to either side, keeps every layer in order", () => {
+  const layers = ["a", "b"].map((name) =>
+    policyOf(`prefix_rule(["x"], justification="${name}")\nhost_executable("x", [])`),
+  );
+  const many = Array.from({ length: 50_000 }, (_, index) => layers[index % 2]);
+  for (const chain of [
+    many.reduce((base, top) => base.overlay(top)),
+    many.reduceRight((top, base) => base.overlay(top)),
+  ]) {
+    const matches = chain.match(["x"]);
+    assert.is(matches.map(({ justification }) => justification).join(""), "ab".repeat(25_000));
+    assert.is(chain.rules().hostExecutables.length, 50_000);
+  }
+});
+
 test.run();

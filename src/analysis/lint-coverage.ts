@@ -1,13 +1,11 @@
 // Finds the rules that add nothing, because other rules match all their commands at least as strictly.
-//
-// A rule is a box: a set of tokens at each position. One corner of it is run through the matcher, the box of a rule that
-// matches there is cut away, and so on with the pieces. Alternatives are never multiplied out.
 import { bitOf } from "../runtime/decisions.ts";
 import { adoptRuleSet, partsOf } from "../runtime/policy.ts";
 import { programKey } from "../runtime/table.ts";
-import { alternativesOf, foldToken } from "../runtime/text.ts";
+import { alternativesOf } from "../runtime/text.ts";
 import type { Policy, PrefixRule, RuleSet } from "../runtime/types.ts";
 import { isBuiltin } from "../shell/builtins.ts";
+import { uncoveredCorner } from "./coverage.ts";
 import { keyOfRule } from "./diff-side.ts";
 import { addTo } from "./spellings.ts";
 
@@ -19,43 +17,23 @@ export interface Covered {
   isRemovable: boolean;
 }
 
-type Box = readonly (readonly string[])[];
-
-const MAX_PROBES = 500;
 const AS_WRITTEN = { resolveHostExecutables: false };
-
-function cutAway(box: Box, cover: PrefixRule): Box[] {
-  const pieces: Box[] = [];
-  const inside = [...box];
-  cover.pattern.forEach((position, at) => {
-    if (box[at]!.length === 1) return;
-    const fold = cover.canonicalMatching && at > 0 ? foldToken : (token: string): string => token;
-    const tokens = new Set(alternativesOf(position).map(fold));
-    const outside = box[at]!.filter((token) => !tokens.has(fold(token)));
-    if (outside.length > 0) pieces.push(inside.map((each, index) => (index === at ? outside : each)));
-    inside[at] = box[at]!.filter((token) => tokens.has(fold(token)));
-  });
-  return pieces;
-}
 
 function coversOf(rule: PrefixRule, policy: Policy, counts: (other: PrefixRule) => boolean): PrefixRule[] | undefined {
   const { matcher } = partsOf(policy);
   const covers: PrefixRule[] = [];
-  const boxes: Box[] = [rule.pattern.map(alternativesOf)];
-  for (const box of boxes) {
-    const { hits } = matcher.find(
-      box.map((tokens) => tokens[0]!),
-      AS_WRITTEN,
-    );
+  const uncovered = uncoveredCorner(rule.pattern, (corner) => {
     // The head must be spelled alike, since each spelling has its own `host_executable` list.
-    const cover = hits.find(
-      ({ rule: other, head }) =>
-        head === box[0]![0] && other !== rule && (other.canonicalMatching || !rule.canonicalMatching) && counts(other),
-    )?.rule;
-    if (!cover || covers.push(cover) > MAX_PROBES) return undefined;
-    boxes.push(...cutAway(box, cover));
-  }
-  return covers;
+    const cover = matcher
+      .find(corner, AS_WRITTEN)
+      .hits.find(
+        ({ rule: other, head }) =>
+          head === corner[0] && other !== rule && (other.canonicalMatching || !rule.canonicalMatching) && counts(other),
+      )?.rule;
+    if (cover) covers.push(cover);
+    return cover;
+  });
+  return uncovered ? undefined : covers;
 }
 
 const saysNoMore = (rule: PrefixRule, other: PrefixRule): boolean =>

@@ -50,5 +50,7 @@ export function compilePolicy(
     if (bytes) addFile(found, path, decodeSource(path, bytes, found.diagnostics));
     else addSource(found, path, options.strict ?? false);
   }
+  // Codex loads a file of any name, whatever it declares.
+  if (options.strict) for (const input of found.rules) input.mayBeOtherKind = false;
   return { policy: compileFound(found, options), sources: inputsOf(found) };
 }

@@ -1,17 +1,18 @@
 import { type Change, type Comparison, compare, loosens, type Region } from "../analysis/diff.ts";
+import { compareScripts, type ScriptChange } from "../analysis/diff-scripts.ts";
 import type { SettingChange } from "../analysis/diff-settings.ts";
 import { readAtRevision } from "../node/git-sources.ts";
 import { isTable } from "../runtime/container.ts";
 import { loadPolicy } from "../runtime/loader.ts";
 import { executableKey, resolveProgram } from "../runtime/paths.ts";
-import { partsOf } from "../runtime/policy.ts";
+import { adoptRuleSet, partsOf } from "../runtime/policy.ts";
 import { printable } from "../runtime/printable.ts";
 import { shorten, showCommand, showPattern, showSource } from "../runtime/show.ts";
-import type { Argv, Policy, PrefixRule, SourceLine } from "../runtime/types.ts";
+import type { Argv, Platform, Policy, PrefixRule, SourceLine } from "../runtime/types.ts";
 import { compilePolicy } from "./compile-sources.ts";
 import { usageError } from "./failure.ts";
 import { openPolicy } from "./open-policy.ts";
-import { print } from "./output.ts";
+import { print, printError } from "./output.ts";
 import { paint, plural, printJson, showDecision } from "./terminal.ts";
 
 interface Options {
@@ -48,8 +49,19 @@ function hostCausesOf(policy: Policy): (host: string) => Cause[] {
   return (host) => deciding.get(host) ?? [];
 }
 
+function withCause({ cause, causeIsIn, ...change }: ScriptChange): Omit<ScriptChange, "cause" | "causeIsIn"> & Causes {
+  const { source } = cause;
+  const causes = ["pattern" in cause ? { pattern: cause.pattern, source } : { hostExecutable: cause.name, source }];
+  return {
+    ...change,
+    rulesBefore: causeIsIn === "before" ? causes : [],
+    rulesAfter: causeIsIn === "after" ? causes : [],
+  };
+}
+
 function withCauses(comparison: Comparison, before: Policy, after: Policy) {
   const [oldCauses, newCauses] = [hostCausesOf(before), hostCausesOf(after)];
+  const { scripts, complete } = compareScripts(before, after);
   return {
     commands: comparison.commands.map((region) => ({
       ...region,
@@ -61,12 +73,18 @@ function withCauses(comparison: Comparison, before: Policy, after: Policy) {
       rulesBefore: oldCauses(change.host),
       rulesAfter: newCauses(change.host),
     })),
+    scripts: scripts.map(withCause),
     settings: comparison.settings ?? [],
-    complete: comparison.complete,
+    complete: comparison.complete && complete,
   };
 }
 
-function linesOfChange(change: Change & Causes, subject: string, details: string[] = []): string[] {
+function linesOfChange(
+  change: Change & Causes,
+  subject: string,
+  details: string[] = [],
+  answers = `${showDecision(change.before)} -> ${showDecision(change.after)}`,
+): string[] {
   const show = (cause: Cause): string =>
     `${"pattern" in cause ? shorten(showPattern(cause.pattern)) : "host" in cause ? "network_rule" : `host_executable(${showCommand([cause.hostExecutable])})`}  ${showSource(cause.source)}`;
   const causes = [
@@ -74,7 +92,7 @@ function linesOfChange(change: Change & Causes, subject: string, details: string
     ...change.rulesAfter.slice(0, 3).map((cause) => `now: ${show(cause)}`),
   ];
   return [
-    `  ${showDecision(change.before)} -> ${showDecision(change.after)}  ${paint("bold", subject)}`,
+    `  ${answers}  ${paint("bold", subject)}`,
     ...[...details, ...causes].map((line) => paint("dim", `      ${line.trimEnd()}`)),
   ];
 }
@@ -94,17 +112,25 @@ function linesOfRegion(region: Region & Causes): string[] {
   );
 }
 
+function linesOfScript(change: ReturnType<typeof withCause>): string[] {
+  const script = printable(shorten(change.script, 200));
+  if (change.isCertain) return linesOfChange(change, script, ["in the deep reading, which the hook uses"]);
+  const details = ["in the deep reading of some other spelling; this could not be ruled out"];
+  return linesOfChange(change, script, details, change.loosens ? "may be looser" : "may be stricter");
+}
+
 const lineOfSetting = ({ setting, change, value }: SettingChange): string[] => [
   `  ${setting}: ${change} ${printable(value)}`,
 ];
 
-function show({ commands, hosts, settings, complete }: ReturnType<typeof withCauses>): void {
+function show({ commands, hosts, scripts, settings, complete }: ReturnType<typeof withCauses>): void {
   const changes = [
     ...commands.map((region) => ({ isLooser: loosens(region), lines: linesOfRegion(region) })),
     ...hosts.map((change) => ({
       isLooser: loosens(change),
       lines: linesOfChange(change, `host ${printable(change.host)}`),
     })),
+    ...scripts.map((change) => ({ isLooser: change.loosens, lines: linesOfScript(change) })),
     ...settings.map((change) => ({ isLooser: change.loosens, lines: lineOfSetting(change) })),
   ];
   const [looser, stricter] = [true, false].map((wanted) => changes.filter(({ isLooser }) => isLooser === wanted)) as [
@@ -120,8 +146,12 @@ function show({ commands, hosts, settings, complete }: ReturnType<typeof withCau
   else if (changes.length === 0) print("no change: every command and host gets the same answer");
 }
 
-function openAtRevision(revision: string, path: string): Policy {
+function openAtRevision(revision: string, path: string, platform: Platform): Policy {
   const files = readAtRevision(revision, path);
+  if (files.length === 0) {
+    printError(printable(`note: ${revision} has no policy at ${path}, so the old policy is empty`));
+    return adoptRuleSet({ platform, prefixRules: [], networkRules: [], hostExecutables: [] });
+  }
   return isTable(files[0]!.bytes) ? loadPolicy(files[0]!.bytes) : compilePolicy(files, { quiet: true }).policy;
 }
 
@@ -132,18 +162,22 @@ export async function diff(
 ): Promise<number> {
   if (base === undefined && second === undefined) usageError("give two policies, or one with --base REV");
   const after = await openPolicy([second ?? first]);
-  const before = base === undefined ? await openPolicy([first]) : openAtRevision(base, first);
+  const before = base === undefined ? await openPolicy([first]) : openAtRevision(base, first, partsOf(after).platform);
   const report = withCauses(compare(before, after), before, after);
-  const changes = [...report.commands, ...report.hosts];
-  const forJson = (change: Change): object => ({
+  const forJson = (change: Change & { loosens?: boolean }): object => ({
     ...change,
     before: change.before ?? null,
     after: change.after ?? null,
-    loosens: loosens(change),
+    loosens: change.loosens ?? loosens(change),
   });
-  if (json) printJson({ ...report, commands: report.commands.map(forJson), hosts: report.hosts.map(forJson) });
+  const { commands, hosts, scripts, settings } = report;
+  if (json)
+    printJson({ ...report, commands: commands.map(forJson), hosts: hosts.map(forJson), scripts: scripts.map(forJson) });
   else show(report);
-  const directions = [...changes.map(loosens), ...report.settings.map((change) => change.loosens)];
+  const directions = [
+    ...[...commands, ...hosts].map(loosens),
+    ...[...scripts, ...settings].map((change) => change.loosens),
+  ];
   return failOn !== undefined && (!report.complete || directions.some((isLooser) => isLooser || failOn === "any"))
     ? 1
     : 0;

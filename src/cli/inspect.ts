@@ -60,7 +60,7 @@ function sectionsOf(policy: Policy, rules: RuleSet): [title: string, lines: stri
   draw(treeOf(rules.prefixRules), undefined, tree);
   const hosts = [...new Set(rules.networkRules.map((rule) => rule.host))];
   const executables = [...partsOf(policy).matcher.executables.values()];
-  const { wrappers = [], harmlessEnv = [], programs = [] } = rules.settings ?? {};
+  const { wrappers = [], harmlessEnv = [], publicEnv, programs = [] } = rules.settings ?? {};
   return [
     ["Commands", tree],
     ["Hosts", hosts.map((host) => `${showDecision(policy.decideHost(host), 9)}  ${printable(host)}`)],
@@ -70,6 +70,7 @@ function sectionsOf(policy: Policy, rules: RuleSet): [title: string, lines: stri
       [
         ...wrappers.map((words) => `wrapper: ${showCommand(words)}`),
         ...harmlessEnv.map((name) => `harmless variable: ${printable(name)}`),
+        ...(publicEnv ? [`public variables: ${printable(publicEnv.join(" ")) || "none"}`] : []),
         ...programs.map(
           ({ name, valueOptions, bundles }) =>
             `${showCommand([name])}: values after ${showCommand(valueOptions) || "no option"}${bundles ? "; bundles" : ""}`,

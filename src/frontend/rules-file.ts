@@ -49,7 +49,22 @@ function refuseTooManyCalls({ kinds, values, starts }: Tokens, compilation: Comp
   if (firstExtra !== undefined) throw pastLimit(RULE_LIMIT, firstExtra);
 }
 
+/** JSON, and much of TOML and `.env`, is valid Starlark that does nothing: a policy that would guard nothing. */
+function notARuleFile(why: string): StarlarkError {
+  const help = 'a rule file is named NAME.rules, and holds calls such as prefix_rule(["git", "push"], "prompt")';
+  return new StarlarkError("not-a-source", `this is not a rule file: ${why}`, { help });
+}
+
 export function runRulesFile(file: SourceFile, compilation: Compilation): void {
+  const isJson = /^\s*\{\s*"/.test(file.text) && !/_(?:rule|executable)\b/.test(file.text);
+  if (isJson && (file.mayBeOtherKind || !compilation.strict)) throw notARuleFile("it is JSON");
+  const earlierRules = compilation.ruleCount;
+  evaluateRulesFile(file, compilation);
+  if (file.mayBeOtherKind && file.text !== "" && compilation.ruleCount === earlierRules)
+    throw notARuleFile("it declares nothing");
+}
+
+function evaluateRulesFile(file: SourceFile, compilation: Compilation): void {
   const { rules, executables, place } = compilation;
   const { platform } = rules;
   const { statements, comments } = parseFile(file, compilation.strict, (tokens) =>

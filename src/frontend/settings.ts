@@ -1,7 +1,14 @@
 // rulesc.toml: what the deep reading knows beyond its own tables. An unknown key is an error.
+import { sharedNames } from "../runtime/headers.ts";
 import type { RuleSet } from "../runtime/types.ts";
 import type { SourceFile } from "./source-file.ts";
 import { isStringList, TomlTable } from "./toml.ts";
+
+function variablesAt(table: TomlTable, key: string): string[] | undefined {
+  const names = table.strings(key);
+  const bad = names?.find((name) => !/^[A-Za-z_]\w*$/.test(name));
+  return bad === undefined ? names : table.fail(key, `${JSON.stringify(bad)} is not the name of a variable`);
+}
 
 export function readSettings(file: SourceFile, rules: RuleSet): void {
   const refuseOthers = (table: TomlTable, known: string[]): void => {
@@ -13,7 +20,7 @@ export function readSettings(file: SourceFile, rules: RuleSet): void {
 
   const shell = root.table("shell");
   if (shell) {
-    refuseOthers(shell, ["wrappers", "harmless_env"]);
+    refuseOthers(shell, ["wrappers", "harmless_env", "public_env"]);
     const isList = (value: unknown): boolean =>
       Array.isArray(value) && value.every((item) => typeof item === "string" || isStringList(item));
     for (const wrapper of shell.read<(string | string[])[]>(
@@ -31,11 +38,9 @@ export function readSettings(file: SourceFile, rules: RuleSet): void {
       }
       settings.wrappers.push(words);
     }
-    for (const name of shell.strings("harmless_env") ?? []) {
-      if (!/^[A-Za-z_]\w*$/.test(name))
-        shell.fail("harmless_env", `${JSON.stringify(name)} is not the name of a variable`);
-      settings.harmlessEnv.push(name);
-    }
+    settings.harmlessEnv = settings.harmlessEnv.concat(variablesAt(shell, "harmless_env") ?? []);
+    const publicEnv = variablesAt(shell, "public_env");
+    if (publicEnv) settings.publicEnv = sharedNames(settings.publicEnv ?? publicEnv, publicEnv);
   }
 
   const programs = root.table("programs");

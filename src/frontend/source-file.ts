@@ -8,6 +8,8 @@ export const MAX_SOURCE_BYTES = 64 * 2 ** 20;
 /** A source whose rules name their file otherwise than its diagnostics do. */
 export interface Input extends Source {
   storedName?: string;
+  /** It is not named `.rules`, and is taken for a rule file only if it declares something. */
+  mayBeOtherKind?: boolean;
 }
 
 export type Problem = Pick<Diagnostic, "code" | "message"> & { help?: string | undefined; at?: number | undefined };
@@ -18,15 +20,17 @@ export class SourceFile {
   readonly text: string;
   readonly hasByteOrderMark: boolean;
   readonly storedName: string;
+  readonly mayBeOtherKind: boolean;
   private readonly name: string;
   private readonly diagnostics: Diagnostic[];
   private lineStarts: number[] | undefined;
   private lastColumn = { at: 0, column: 1 };
 
-  constructor({ name, text, storedName }: Input, diagnostics: Diagnostic[]) {
+  constructor({ name, text, storedName, mayBeOtherKind = false }: Input, diagnostics: Diagnostic[]) {
     this.hasByteOrderMark = text.startsWith("\ufeff");
     this.text = this.hasByteOrderMark ? text.slice(1) : text;
     this.name = name;
+    this.mayBeOtherKind = mayBeOtherKind;
     this.storedName = (storedName ?? name).replace(/\p{Cs}/gu, "\ufffd");
     this.diagnostics = diagnostics;
   }

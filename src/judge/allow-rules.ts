@@ -14,7 +14,10 @@ const POWERSHELL_FOLDER =
 const AS_WRITTEN = { resolveHostExecutables: false };
 
 /** The name whose allow rules the program may use. The context has no `cwd` if the script can leave that folder. */
-export function trustedName(program: string, { knowledge, place, isPowerShell }: Context): string | undefined {
+export function trustedName(
+  program: string,
+  { knowledge, place, isPowerShell }: Omit<Context, "work">,
+): string | undefined {
   const { header, matcher } = knowledge.parts;
   const platform = isPowerShell && splitRoot(program, "windows")[0] ? "windows" : header.platform;
   if (baseName(program) === program && !/^[a-z]:/i.test(program)) return executableKey(program, platform);

@@ -5,6 +5,12 @@ import { unpairedBraces } from "../shell/braces.ts";
 import { templateOf } from "../shell/expand.ts";
 import { hasHiddenExpansion, hasSharedEscapes, isPlainParameter, literalTextOf } from "../shell/word-forms.ts";
 
+/** The environment variables that a script may set, and those that it may read if the policy limits them. */
+interface Variables {
+  readonly harmlessEnv: ReadonlySet<string>;
+  readonly publicEnv: ReadonlySet<string> | undefined;
+}
+
 const HARMLESS_NODES = new Set<SyntaxNode["type"]>([
   "Script",
   "Statement",
@@ -26,7 +32,6 @@ const HARMLESS_NODES = new Set<SyntaxNode["type"]>([
   "Glob",
   "SingleQuoted",
   "DoubleQuoted",
-  "SimpleExpansion",
   "BraceExpansion",
   "FileDescriptor",
   "HereDocDelimiter",
@@ -104,7 +109,13 @@ function problemOfText(node: WordNode | HereDocBody): string | undefined {
   return endsGroup ? `${quoted(node.text)} has an unpaired \`}\`, where zsh ends a group` : undefined;
 }
 
-export function problemOf(node: SyntaxNode, harmlessEnv: ReadonlySet<string>): string | undefined {
+function problemOfReading(expansion: string, publicEnv: Variables["publicEnv"]): string | undefined {
+  const name = publicEnv && /^\$\{?([A-Za-z_]\w*)/.exec(expansion)?.[1];
+  if (!name || isShellVariable(name) || publicEnv.has(name)) return undefined;
+  return `the script reads ${quoted(name)}, which \`public_env\` does not list`;
+}
+
+export function problemOf(node: SyntaxNode, { harmlessEnv, publicEnv }: Variables): string | undefined {
   switch (node.type) {
     case "Command":
       return problemOfCommand(node, harmlessEnv);
@@ -121,7 +132,10 @@ export function problemOf(node: SyntaxNode, harmlessEnv: ReadonlySet<string>): s
       if (!node.wordlist) return "the script holds `for` without `in`";
       return isShellVariable(node.name.text) ? undefined : `the script sets ${quoted(node.name.text)}`;
     case "ParameterExpansion":
-      return isPlainParameter(node) ? undefined : `${quoted(node.text)} can run text held in a variable`;
+      if (!isPlainParameter(node)) return `${quoted(node.text)} can run text held in a variable`;
+      return problemOfReading(node.text, publicEnv);
+    case "SimpleExpansion":
+      return problemOfReading(node.text, publicEnv);
     case "AnsiCQuoted":
       if (!hasSharedEscapes(node.text)) return `shells differ on an escape in ${quoted(node.text)}`;
       return node.text.slice(0, -1).includes("\\'")

@@ -14,6 +14,7 @@ export class Knowledge {
   readonly parts: PolicyParts;
   readonly syntaxes: Syntaxes;
   readonly harmlessEnv: ReadonlySet<string>;
+  readonly publicEnv: ReadonlySet<string> | undefined;
   private readonly wrappers = new Map<string, readonly WrapperEntry[]>();
   private readonly byProgram = new Map<string, PrefixRule[]>();
   private all: PrefixRule[] | undefined;
@@ -23,6 +24,7 @@ export class Knowledge {
     this.parts = parts;
     this.syntaxes = new Syntaxes(settings?.programs);
     this.harmlessEnv = new Set([...HARMLESS_ENV, ...(settings?.harmlessEnv ?? [])]);
+    this.publicEnv = settings?.publicEnv && new Set(settings.publicEnv);
     for (const [name, entry] of WRAPPER_TABLE) this.wrappers.set(name, [entry]);
     for (const [program, ...subcommand] of settings?.wrappers ?? []) {
       const name = programKey(program!);

@@ -123,7 +123,7 @@ export class Reader implements Reading, Surroundings {
         this.work.spend(key.length / 16);
         if (seen.size === seen.add(key).size && !key.includes("<<")) return "skip";
       }
-      const problem = problemOf(node, this.knowledge.harmlessEnv) ?? (place.isSh ? problemInDash(node) : undefined);
+      const problem = problemOf(node, this.knowledge) ?? (place.isSh ? problemInDash(node) : undefined);
       // The parts of a construct that has been named already need no sentence of their own.
       if (problem && (problem !== UNKNOWN_SYNTAX || place.block.problems.length === 0))
         place.block.problems.push(problem);

@@ -10,12 +10,12 @@ import type { Platform, Policy } from "../runtime/types.ts";
 import { errorCode } from "./files.ts";
 import { THIS_PLATFORM } from "./machine.ts";
 import {
+  addOtherEntry,
   type FoundSources,
   isRuleFileName,
   listFolder,
   noSources,
   readSource,
-  SETTINGS_FILE,
   symbolicLink,
   unreadable,
 } from "./sources.ts";
@@ -53,9 +53,9 @@ function addLayer(found: FoundLayers, layer: string, withSettings: boolean): voi
   try {
     for (const entry of listFolder(folder)) {
       const file = join(folder, entry.name);
-      if (withSettings && entry.name === SETTINGS_FILE) found.settings.push(...readSource(file, found.diagnostics));
-      if (!isRuleFileName(entry.name)) continue;
-      if (entry.isSymbolicLink()) found.diagnostics.push(symbolicLink(file, "warning"));
+      if (!isRuleFileName(entry.name)) {
+        if (withSettings) addOtherEntry(found, folder, entry.name);
+      } else if (entry.isSymbolicLink()) found.diagnostics.push(symbolicLink(file, "warning"));
       else if (entry.isFile()) found.rules.push(...readSource(file, found.diagnostics));
     }
   } catch (error) {

@@ -8,7 +8,10 @@ import type { Diagnostic } from "../runtime/diagnostics.ts";
 import { compareStrings } from "../starlark/compare.ts";
 import { causeOf, readBytes } from "./files.ts";
 
-export const SETTINGS_FILE = "rulesc.toml";
+const SETTINGS_FILE = "rulesc.toml";
+
+/** In any case, as macOS and Windows would find it. */
+export const isSettingsName = (name: string): boolean => name.toLowerCase() === SETTINGS_FILE;
 
 export interface FoundSources {
   rules: Input[];
@@ -78,29 +81,38 @@ function isProgramFileName(name: string): boolean {
   return /\.policy$/i.test(name);
 }
 
+/** Takes a folder's entry that is not a rule file: reads it if it is the settings, and warns if it was meant to count. */
+export function addOtherEntry(found: FoundSources, folder: string, name: string): void {
+  const file = join(folder, name);
+  const warn = (code: string, message: string, help: string): number =>
+    found.diagnostics.push({ severity: "warning", code, message, help, file });
+  if (isSettingsName(name)) {
+    found.settings.push(...readSource(file, found.diagnostics));
+    if (name !== SETTINGS_FILE)
+      warn("file-name", `this is read as ${SETTINGS_FILE}`, "rename it: older releases pass over any other spelling");
+  } else if (isProgramFileName(name)) {
+    const help = "name the file itself, to compile it to a table of its own";
+    warn("passed-over", "a program policy in a folder is passed over", help);
+  } else if (/\.(?:rules?|rules\.txt|codexpolicy)$/i.test(name)) {
+    warn("passed-over", "this file is passed over, by Codex too", "a rule file is named NAME.rules, in lower case");
+  } else if (/^\.?rules?c?\.(?:to?ml|ya?ml|json)(?:\.txt)? *$/i.test(name)) {
+    warn("passed-over", "this file is passed over", `the settings are read from ${SETTINGS_FILE}`);
+  }
+}
+
 function addFolder(found: FoundSources, folder: string, strict: boolean): void {
   const { diagnostics } = found;
   let ruleFiles = 0;
   for (const entry of listFolder(folder)) {
     const file = join(folder, entry.name);
-    const passOver = (message: string, help: string): number =>
-      diagnostics.push({ severity: "warning", code: "passed-over", message, help, file });
     // An editor's lock file, such as `.#a.rules`, is a link to nowhere.
     if (!(entry.isFile() || entry.isSymbolicLink()) || (entry.isSymbolicLink() && entry.name.startsWith(".#")))
       continue;
-    if (entry.name === SETTINGS_FILE) found.settings.push(...readSource(file, diagnostics));
-    else if (isRuleFileName(entry.name)) {
+    if (isRuleFileName(entry.name)) {
       ruleFiles++;
       if (entry.isSymbolicLink()) diagnostics.push(symbolicLink(file, strict ? "error" : "warning"));
       found.rules.push(...readSource(file, diagnostics));
-    } else if (isProgramFileName(entry.name)) {
-      passOver(
-        "a program policy in a folder is passed over",
-        "name the file itself, to compile it to a table of its own",
-      );
-    } else if (/\.(?:rules?|rules\.txt|codexpolicy)$/i.test(entry.name)) {
-      passOver("this file is passed over, by Codex too", "a rule file is named NAME.rules, in lower case");
-    }
+    } else addOtherEntry(found, folder, entry.name);
   }
   if (ruleFiles === 0)
     diagnostics.push({
@@ -112,9 +124,9 @@ function addFolder(found: FoundSources, folder: string, strict: boolean): void {
 }
 
 export function addFile(found: FoundSources, path: string, inputs: Input[]): void {
-  (isProgramFileName(path) ? found.programs : path.endsWith(SETTINGS_FILE) ? found.settings : found.rules).push(
-    ...inputs,
-  );
+  if (isProgramFileName(path)) found.programs.push(...inputs);
+  else if (isSettingsName(path.slice(-SETTINGS_FILE.length))) found.settings.push(...inputs);
+  else found.rules.push(...inputs.map((input) => ({ ...input, mayBeOtherKind: !path.endsWith(".rules") })));
 }
 
 export function addSource(found: FoundSources, path: string, strict: boolean): void {

@@ -37,6 +37,7 @@ const headerFields = {
     recordOf<Settings>({
       wrappers: listOf(tokens),
       harmlessEnv: texts,
+      publicEnv: optional(texts),
       programs: listOf(recordOf<Settings["programs"][number]>({ name: text, valueOptions: texts, bundles: bool })),
     }),
   ),

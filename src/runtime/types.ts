@@ -42,6 +42,8 @@ export interface HostExecutable extends Origin {
 export interface Settings {
   wrappers: string[][];
   harmlessEnv: string[];
+  /** If present, an allowed script expands no other environment variable. */
+  publicEnv?: string[];
   programs: { name: string; valueOptions: string[]; bundles: boolean }[];
 }
 

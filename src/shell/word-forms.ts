@@ -26,11 +26,11 @@ function openTextOfPart(part: WordPart): string {
   return part.parts ? part.text[0] + openText(part) + part.text.at(-1) : openText(part);
 }
 
-/** A zsh form, or an expansion that a line continuation splits after its `$`. */
+/** A zsh form, or an expansion that a line continuation splits before the end of its name. */
 export function hasHiddenExpansion(node: Text): boolean {
   if (!node.text.includes("$")) return false;
   const open = openText(node);
-  return open.includes("$\x01") || OTHER_DOLLAR.test(open.replaceAll("\x01", ""));
+  return /\$(?:\x01|\w+\x01+\w)/.test(open) || OTHER_DOLLAR.test(open.replaceAll("\x01", ""));
 }
 
 /** Whether bash and zsh agree on the value of this `$'…'`. */

@@ -82,6 +82,8 @@ interface HostExecutable extends Origin {
 interface Settings {
     wrappers: string[][];
     harmlessEnv: string[];
+    /** If present, an allowed script expands no other environment variable. */
+    publicEnv?: string[];
     programs: {
         name: string;
         valueOptions: string[];
