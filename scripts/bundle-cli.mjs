@@ -7,6 +7,12 @@ import { relative, resolve } from "node:path";
 import { build } from "esbuild";
 
 const BUNDLED = ["msgpackr", "smol-toml", "unbash"];
+const HOOK_BUNDLES = ["hook-ruling", "unbash"];
+/** In CommonJS, `require` is a parameter of the module, and can be replaced. */
+const CACHED_REQUIRE = `require = ((require, exports) => {
+${readFileSync("scripts/bytecode.cjs", "utf8")}
+return exports.cachedRequire(require, __dirname);
+})(require, {});`;
 const LAZY_UNBASH = `
   let unbash;
   export const parse = (text) => (unbash ??= require("./unbash.cjs")).parse(text);
@@ -40,9 +46,8 @@ export async function bundleCli({ version, dependencies }) {
       entryPoints: [source],
       outfile: `dist/cli/${name}.cjs`,
       bundle: true,
-      banner: name === "main" ? { js: `"use strict";\n${readFileSync("scripts/cached-require.cjs", "utf8")}` } : {},
-      minifyWhitespace: true,
-      minifySyntax: true,
+      banner: { js: `"use strict";\n${name === "main" ? CACHED_REQUIRE : ""}` },
+      minify: true,
       format: "cjs",
       platform: "node",
       target: "node20",
@@ -52,8 +57,8 @@ export async function bundleCli({ version, dependencies }) {
       plugins: [splitAtImports],
     });
   }
-  const bundles = [...entries.keys()].filter((name) => name !== "main").map((name) => `dist/cli/${name}.cjs`);
-  execFileSync(process.execPath, ["scripts/save-bytecode.mjs", ...bundles]);
+  const save = 'process.argv.slice(1).forEach(require("./scripts/bytecode.cjs").saveBytecode)';
+  execFileSync(process.execPath, ["-e", save, ...HOOK_BUNDLES.map((name) => `dist/cli/${name}.cjs`)]);
   const notices = BUNDLED.map((name) => `${name}\n\n${readFileSync(`node_modules/${name}/LICENSE`, "utf8")}`);
   writeFileSync("dist/cli/LICENSES.txt", notices.join("\n\n"));
 }

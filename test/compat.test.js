@@ -25,4 +25,12 @@ test("a version 1 table of programs opens whole", () => {
     assert.equal(programs.classify(argv), answer);
 });
 
+test("a version 1 table opens with patterns that no longer compile, and they forbid what they did", () => {
+  const programs = loadPrograms(bytesOf("v1/patterns.bin"));
+  assert.equal(
+    ["i&", "i\v", "nb]", "ué", "rr", "ic", "nb", "u1"].map((name) => programs.classify([name]).reason),
+    ["intersection", "intersection", "nested", "Unicode class", "repetition", undefined, undefined, undefined],
+  );
+});
+
 test.run();

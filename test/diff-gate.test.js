@@ -51,6 +51,7 @@ function partsFor(name) {
   return { rule, lists, settings, rules };
 }
 
+const shortened = (rule) => ({ ...rule, pattern: rule.pattern.slice(0, Math.max(2, rule.pattern.length - 1)) });
 const withRules = (rules, ...added) => ({ ...rules, prefixRules: [...rules.prefixRules, ...added] });
 
 /** Changes that `decide` often cannot see: a rule under another, at another path, or with another list. */
@@ -74,6 +75,7 @@ function pairsFor(name) {
     fc.oneof(
       { weight: 3, arbitrary: variantOf(base.prefixRules[0]).map((added) => withRules(base, added)) },
       rule.map((added) => withRules(base, added)),
+      fc.constant({ ...base, prefixRules: base.prefixRules.map(shortened) }),
       lists.map((hostExecutables) => ({ ...base, hostExecutables })),
       settings.map((others) => ({
         ...base,

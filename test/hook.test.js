@@ -1,12 +1,12 @@
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, cpSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { chmodSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { toBytes } from "rulesc";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { CLI, policyOf, rulesc, scratch } from "./support/helpers.js";
+import { CLI, casesOf, policyOf, rulesc, scratch } from "./support/helpers.js";
 
 const bytes = toBytes(
   policyOf(`prefix_rule(["ls"])
@@ -102,8 +102,8 @@ for (const [agent, [deny, others]] of Object.entries(EXPECTED)) {
 
 test("where the agent cannot ask, a prompt is a deny that says what to do, unless it may pass", () => {
   const cases = [
-    ["claude", bash("npm publish", { permission_mode: "bypassPermissions" })],
-    ["claude", bash("npm publish", { permission_mode: "auto" })],
+    ["gemini --headless", INPUTS.gemini("npm publish")],
+    ["codex --same-rules --headless", bash("npm publish")],
     ["codex", bash("npm publish")],
     ["cursor", INPUTS.cursor("npm publish", { sandbox: true })],
   ];
@@ -246,17 +246,62 @@ test("init writes a policy that passes its own tests, and overwrites nothing", (
   assert.is(rulesc(project, "init rules/git.rules").status, 1);
 });
 
-test("a package that was built on another platform runs without its bytecode", () => {
-  const copy = scratch();
-  cpSync(dirname(CLI), copy, { recursive: true });
-  const saved = readdirSync(copy).filter((name) => name.endsWith(".bytecode"));
-  assert.ok(saved.length > 0);
-  for (const name of saved) renameSync(join(copy, name), join(copy, name.replace(`-${process.arch}.`, "-other.")));
-  assert.not.ok(readdirSync(copy).some((name) => saved.includes(name)));
-  const reply = execFileSync(process.execPath, [join(copy, "main.cjs"), "hook", "claude", join(folder, "p.bin")], {
-    input: JSON.stringify(tool("Bash", { command: "ls 2>&1" })),
-  });
-  assert.is(JSON.parse(reply).hookSpecificOutput.permissionDecision, "allow");
+test("Claude Code is asked in every mode", () => {
+  for (const permission_mode of ["default", "auto", "bypassPermissions", "dontAsk", "plan"])
+    assert.is(answer("claude p.bin", bash("npm publish", { permission_mode })), "ask", permission_mode);
+});
+
+test("Monitor's command is judged as a script, and its WebSocket as a host", () => {
+  const inputs = [{ command: "git clean" }, { command: "ls" }, { ws: { url: "wss://BAD.test/x" } }, { ws: {} }];
+  inputs.push({ command: "make", ws: { url: "ws://good.test" } });
+  assert.equal(
+    inputs.map((input) => answer("claude p.bin", tool("Monitor", input))),
+    ["deny", "allow", "deny", "deny", "silence"],
+  );
+});
+
+const DENY_KEY = { gemini: "decision", copilot: "permissionDecision", cline: "cancel", cursor: "permission" };
+const TITLES = {
+  claude: "Claude Code",
+  codex: "Codex",
+  gemini: "Gemini CLI",
+  copilot: "Copilot CLI",
+  qwen: "Qwen Code",
+};
+
+test("a recorded call is judged by its agent's hook, and refused by any other in a form that the caller takes", () => {
+  for (const { agent, input } of casesOf("hook-inputs")) {
+    for (const named of Object.keys(INPUTS)) {
+      const reply = hook(`${named} p.bin`, input);
+      const isBorrowed = named === "claude" && ["copilot", "cursor"].includes(agent);
+      const cause = named === agent || isBorrowed ? /It deletes work|It is not ours/ : `from ${TITLES[agent] ?? ""}`;
+      assert.equal([kindOf(reply), (DENY_KEY[agent] ?? "hookSpecificOutput") in reply], ["deny", true]);
+      assert.match(JSON.stringify(reply), cause, `${agent} to ${named}: ${JSON.stringify(reply)}`);
+    }
+  }
+  assert.is(answer("codex p.bin", tool("WebFetch", { url: "https://good.test" })), "deny");
+  assert.is(answer("claude p.bin", bash("git clean", { turn_id: "t", hook_event_name: "PostToolUse" })), "silence");
+});
+
+test("an input past a limit is denied, and the limit is named", () => {
+  const addresses = Array.from({ length: 1000 }, (_, index) => `https://h${index}.test`).join(" ");
+  const limits = [
+    ["claude", bash("ls", { padding: "x".repeat(8 * 2 ** 20) }), "8 MiB"],
+    ["claude", bash("ls", { cwd: "/a".repeat(3000) }), "4,096"],
+    ["claude", tool("WebFetch", { url: `https://${"é".repeat(9000)}` }), "8,192"],
+    ["gemini", tool("web_fetch", { prompt: addresses }, { hook_event_name: "BeforeTool" }), "8,192"],
+  ];
+  for (const [agent, input, limit] of limits)
+    assert.match(JSON.stringify(hook(`${agent} p.bin`, input)), new RegExp(`"deny".*limit of ${limit}`));
+});
+
+test("half a line in the log does not swallow the next, and one that did is still read", () => {
+  const half = '{"time":"2026-01-01T00:00:00.000Z","script":"ma';
+  writeFileSync(join(folder, "cut.jsonl"), `${half}{"time":"2026-01-01T00:00:01.000Z","script":"ls"}\n${half}`);
+  hook("claude p.bin --log cut.jsonl", bash("git clean"));
+  assert.is(JSON.parse(readFileSync(join(folder, "cut.jsonl"), "utf8").split("\n")[2]).script, "git clean");
+  const { answers, skipped } = JSON.parse(rulesc(folder, "replay p.bin cut.jsonl --json").stdout);
+  assert.equal([answers.allow, answers.forbidden, skipped], [1, 1, 1]);
 });
 
 test.run();

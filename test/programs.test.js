@@ -237,4 +237,44 @@ test("law: a command typed as writing is never safe", () => {
   assert.ok(writes > 100);
 });
 
+test("a pattern that re2js would read in another way has regex-lite's meaning, or is refused", () => {
+  const names = ["aa", "a{02}", "]", "-", "a", "A", "_", "0", "\v"];
+  const meanings = {
+    "a{02}": ["aa"],
+    "a{01,002}": ["aa", "a"],
+    "[]-a]": ["]", "-", "a"],
+    "[--a]": ["-", "a"],
+    "[^--a]": ["]", "A", "_", "0", "\v"],
+    "[0-A-]": ["-", "A", "0"],
+    "[\\d\\s-]": ["-", "0", "\v"],
+    "[[:digit:]-a]": ["-", "a", "0"],
+    "[[:^lower:]]": ["]", "-", "A", "_", "0", "\v"],
+    "(?i)[[:^lower:]]": ["]", "-", "a", "A", "_", "0", "\v"],
+    "(?i)[^[:^upper:]]": [],
+  };
+  for (const [pattern, expected] of Object.entries(meanings)) {
+    const programs = programsOf(`forbid_program_regex(r"^(?:${pattern})$", "no")`);
+    assert.equal(
+      names.filter((name) => programs.classify([name]).result === "forbidden"),
+      expected,
+      pattern,
+    );
+  }
+  const refused = {
+    "[a&&b]": "class operator `&&`",
+    "[a--b]": "class operator `--`",
+    "[a~~b]": "class operator `~~`",
+    "[a[b]]": "nested class",
+    "\\pL": "escape `\\p`",
+    "[\\p{Greek}]": "escape `\\p`",
+    "[\\d-z]": "escape `\\d`",
+    "\\0": "backreference",
+    "\\Qa\\E": "escape `\\Q`",
+    "a(?i)*": "use of flags",
+    "(?ii)a": "use of flags",
+  };
+  for (const [pattern, named] of Object.entries(refused))
+    assert.match(diagnosticsOf(`forbid_program_regex(r"${pattern}", "no")`)[0]?.message ?? "", named, pattern);
+});
+
 test.run();

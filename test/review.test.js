@@ -115,15 +115,28 @@ test("replay never suggests a prefix that allows anything", () => {
     "export A=1",
     "gh pr",
     "terraform -chdir=x plan",
+    ...[
+      "sed -n 1p a",
+      "sed p a",
+      "find . -name a",
+      "find src",
+      "awk 1 a",
+      "curl localhost",
+      "tar -tf a",
+      "/bin/sed -n p",
+    ],
+    ...["docker run a", "git rebase main", "gh api user", "unknown-tool status", "'git status'"],
   ];
-  assert.equal(replayed(lines).suggestions, []);
+  const odd = ["'x\nbash' a", "$'ls\\nbash'", "make 'a\nbash'"].map((script) => JSON.stringify({ script }));
+  assert.equal(replayed([...lines, ...odd]).suggestions, []);
 });
 
 test("replay draws bars, reads standard input, and fails with nothing to read", () => {
   const { stdout } = run("replay a.rules -", {}, { input: "ls\nls\nls\nmake all" });
   assert.match(stdout, `  allow       ${"█".repeat(30).padEnd(40)}  75.0%  3\n`);
   assert.match(stdout, "3 rules never fired");
-  assert.match(stdout, 'prefix_rule(["make", "all"])  # +1');
+  assert.match(stdout, 'prefix_rule(["make", "all"])  # +1\n');
+  assert.match(run("replay a.rules -", {}, { input: "cat a" }).stdout, '["cat"])  # +1, and can print a secret');
   assert.equal(
     ["log", "missing", "."].map((name) => run(`replay a.rules ${name}`, { log: "" }).status),
     [1, 1, 1],

@@ -5,6 +5,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { encode, writeContainer } from "../src/emit/container-writer.ts";
 import { CHECKSUM_AT, checksumOf, openContainer, VERSION_AT, viewOf } from "../src/runtime/container.ts";
+import { HOSTS_TAG, TRIES_TAG } from "../src/runtime/loader.ts";
 import { holds, policyOf, readText, throwsCode } from "./support/helpers.js";
 
 const policy = policyOf(readText("test/compat/v1/policy.rules"));
@@ -66,8 +67,13 @@ test("a newer version or an unknown required section is refused; an ignorable on
 });
 
 test("indexes that the loader does not know are rebuilt from the rules", () => {
-  const renamed = sections.map(([tag, required, content]) => [tag.replace("/1", "/9"), required, content]);
-  assert.equal(toBytes(loadPolicy(writeContainer(renamed))), bytes);
+  const indexes = sections.flatMap(([tag, required]) => (required ? [] : tag));
+  assert.equal(indexes, [HOSTS_TAG, TRIES_TAG]);
+  for (const index of indexes) {
+    // Its content is of no known layout, so a loader that read it would fail.
+    const later = sections.map((section) => (section[0] === index ? [`${index}0`, false, encode(1)] : section));
+    assert.equal(toBytes(loadPolicy(writeContainer(later))), bytes, index);
+  }
 });
 
 test("loading and deciding decode no rule", () => {

@@ -13,14 +13,21 @@ import type { Agent, Answer, Call, HookEvent } from "./protocol.ts";
 export interface HookOptions {
   /** What a prompt becomes where the agent cannot ask. */
   cannotAsk: "deny" | "pass";
+  /** Nobody is there to ask, which an agent's input does not show. */
+  isHeadless: boolean;
   /** The agent is Codex, and has loaded these rules itself. */
   sameRules: boolean;
   home: string | undefined;
 }
 
-export interface Ruling {
+interface Ruling {
   decision: Decision | undefined;
   reason: string | undefined;
+}
+
+export interface Outcome extends Ruling {
+  /** Absent for silence. */
+  answer?: Answer;
 }
 
 function ruleOnHost(policy: Policy, host: string): Ruling {
@@ -38,7 +45,9 @@ function ruleOnHost(policy: Policy, host: string): Ruling {
 
 /** The strictest of its script and its hosts; `allow` only if all are allowed. */
 function ruleOn(policy: Policy, { script, shell, cwd, hosts }: Call, home: string | undefined): Ruling {
-  const rulings = [...new Set(hosts)].map((host) => ruleOnHost(policy, host));
+  const strictest = strictestAnswer(hosts.map(policy.decideHost));
+  const host = hosts.find((each) => policy.decideHost(each) === strictest);
+  const rulings = host === undefined ? [] : [ruleOnHost(policy, host)];
   if (script !== undefined) {
     const assessment = assess(policy, script, { shell, cwd, home });
     rulings.push({ decision: assessment.decision, reason: reasonFor(assessment) });
@@ -58,16 +67,10 @@ function codexAsks(policy: Policy, { script = "", shell, cwd }: Call, home: stri
   return decision !== "allow";
 }
 
-export function answerTo(
-  call: Call,
-  event: HookEvent,
-  agent: Agent,
-  policy: Policy,
-  options: HookOptions,
-): Ruling & { answer?: Answer } {
+export function answerTo(call: Call, event: HookEvent, agent: Agent, policy: Policy, options: HookOptions): Outcome {
   const ruling = ruleOn(policy, call, options.home);
   const { decision, reason = "the policy allows this" } = ruling;
-  const saying = (kind: Answer["kind"], advice = ""): Ruling & { answer: Answer } => ({
+  const saying = (kind: Answer["kind"], advice = ""): Outcome => ({
     ...ruling,
     answer: { kind, reason: `rulesc: ${advice ? reason.replace(/\.?$/, ".") : reason}${advice}` },
   });
@@ -75,13 +78,12 @@ export function answerTo(
   if (decision === "allow") return agent.honoursAllow(event) ? saying("allow") : ruling;
   if (decision === "forbidden") return saying("deny");
   if (event === "permission") return ruling;
-  if (call.cannotAsk === undefined) return saying("ask");
-  if (options.cannotAsk === "pass" || (options.sameRules && codexAsks(policy, call, options.home))) return ruling;
-  const retry = options.sameRules
+  const cannotAsk = options.isHeadless ? "nobody is there to ask" : call.cannotAsk;
+  if (cannotAsk === undefined) return saying("ask");
+  const codexMayAsk = options.sameRules && !options.isHeadless;
+  if (options.cannotAsk === "pass" || (codexMayAsk && codexAsks(policy, call, options.home))) return ruling;
+  const retry = codexMayAsk
     ? "Run it as a plain command of its own, with the words in the rule's order, so that Codex asks; or ask"
     : "Do not try another spelling. Ask";
-  return saying(
-    "deny",
-    ` It was not run, because ${call.cannotAsk}. ${retry} the user to run it, or to change the rule.`,
-  );
+  return saying("deny", ` It was not run, because ${cannotAsk}. ${retry} the user to run it, or to change the rule.`);
 }

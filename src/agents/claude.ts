@@ -1,4 +1,4 @@
-import { type Agent, eventNamed, fetchOf, objectOf, optionalText, textAt } from "./protocol.ts";
+import { type Agent, type Call, eventNamed, fetchOf, type Input, objectOf, optionalText, textAt } from "./protocol.ts";
 
 /** Codex takes the same replies, and discards one with a field that it does not know. */
 export const replyAsClaude: Agent["reply"] = ({ kind, reason }, event) => ({
@@ -11,17 +11,23 @@ export const replyAsClaude: Agent["reply"] = ({ kind, reason }, event) => ({
         },
 });
 
+/** `Monitor` watches a command's output, or a WebSocket. */
+function monitorOf(args: Input, cwd: string | undefined): Call {
+  const hosts = args.ws === undefined ? [] : fetchOf(textAt(objectOf(args.ws, "`ws`"), "url")).hosts;
+  const script = hosts.length > 0 && args.command === undefined ? undefined : textAt(args, "command");
+  return { script, shell: "bash", hosts, cwd };
+}
+
 export const claude: Agent = {
+  title: "Claude Code",
   eventOf: (input) => eventNamed(input.hook_event_name, /^preToolUse$/i),
   read(input) {
     const tool = textAt(input, "tool_name").toLowerCase();
-    if (tool !== "bash" && tool !== "powershell" && tool !== "webfetch") return undefined;
+    if (tool !== "bash" && tool !== "powershell" && tool !== "monitor" && tool !== "webfetch") return undefined;
     const args = objectOf(input.tool_input, "`tool_input`");
-    const mode = input.permission_mode;
-    const cannotAsk =
-      mode === "bypassPermissions" || mode === "auto" ? `Claude Code may not ask in ${mode} mode` : undefined;
-    if (tool === "webfetch") return { ...fetchOf(textAt(args, "url")), cannotAsk };
-    return { script: textAt(args, "command"), shell: tool, hosts: [], cwd: optionalText(input, "cwd"), cannotAsk };
+    if (tool === "webfetch") return fetchOf(textAt(args, "url"));
+    const cwd = optionalText(input, "cwd");
+    return tool === "monitor" ? monitorOf(args, cwd) : { script: textAt(args, "command"), shell: tool, hosts: [], cwd };
   },
   honoursAllow: () => true,
   reply: replyAsClaude,

@@ -4,6 +4,7 @@ import { type Agent, eventNamed, hostOf, objectOf, optionalText, shellOn, textAt
 const eventOf: Agent["eventOf"] = (input) => eventNamed(input.hook_event_name, /^PreToolUse$/);
 
 export const codex: Agent = {
+  title: "Codex",
   eventOf,
   read(input, platform) {
     if (textAt(input, "tool_name") !== "Bash") return undefined;

@@ -2,6 +2,7 @@ import { type Agent, eventNamed, fetchOf, objectOf, optionalText, parseObject, t
 
 // The fields are in snake case if the configuration names the event `PreToolUse`.
 export const copilot: Agent = {
+  title: "Copilot CLI",
   eventOf: (input) => eventNamed(input.hook_event_name ?? input.hookName, /^preToolUse$/i),
   read(input) {
     const tool = textAt(input, "tool_name" in input ? "tool_name" : "toolName").toLowerCase();

@@ -1,6 +1,7 @@
 import { type Agent, objectOf, optionalText, shellOn, textAt } from "./protocol.ts";
 
 export const cursor: Agent = {
+  title: "Cursor",
   eventOf: ({ hook_event_name: name }) =>
     typeof name !== "string" || /^(?:beforeShellExecution|preToolUse)$/i.test(name) ? "tool" : undefined,
   read(input, platform) {

@@ -1,12 +1,23 @@
 import { splitRoot } from "../runtime/paths.ts";
 import { trimEnd } from "../runtime/text.ts";
-import { type Agent, fetchOf, hostOf, type Input, objectOf, optionalText, shellOn, textAt } from "./protocol.ts";
+import {
+  type Agent,
+  checkAddresses,
+  fetchOf,
+  hostOf,
+  type Input,
+  objectOf,
+  optionalText,
+  shellOn,
+  textAt,
+} from "./protocol.ts";
 
 /** The request is free text, in which a sentence's punctuation may or may not belong to an address. */
 function hostsIn(args: Input): string[] {
   const url = optionalText(args, "url");
   const prompt = url === undefined ? textAt(args, "prompt") : (optionalText(args, "prompt") ?? "");
-  const addresses = prompt.match(/https?:[/\\]*[^\s/\\?#]+/gi) ?? [];
+  const addresses = [...new Set(prompt.match(/https?:[/\\]*[^\s/\\?#]+/gi))];
+  checkAddresses(addresses.join(""));
   const readings = addresses.flatMap((address) => [
     address,
     trimEnd(address, /[^\w]/),
@@ -16,6 +27,7 @@ function hostsIn(args: Input): string[] {
 }
 
 export const gemini: Agent = {
+  title: "Gemini CLI",
   eventOf: ({ hook_event_name: name }) => (typeof name !== "string" || name === "BeforeTool" ? "tool" : undefined),
   read(input, platform) {
     const tool = textAt(input, "tool_name");

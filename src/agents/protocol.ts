@@ -23,6 +23,8 @@ export interface Answer {
 }
 
 export interface Agent {
+  /** As its makers name it. */
+  title: string;
   /** `undefined` for an event that decides nothing. Never throws. */
   eventOf(input: Input): HookEvent | undefined;
   /** `undefined` for a tool that we do not know. Throws `invalid-hook-input`. */
@@ -70,8 +72,21 @@ export function eventNamed(name: unknown, toolEvents: RegExp): HookEvent | undef
 /** For an agent whose one shell tool runs the machine's own shell. */
 export const shellOn = (platform: Platform): Shell => (platform === "windows" ? "powershell" : "bash");
 
+// A folder is read again for each command, and an international name takes quadratic time to encode.
+const LONGEST_FOLDER = 4096;
+const LONGEST_ADDRESSES = 8192;
+
+export function checkFolder(folder = ""): void {
+  if (folder.length > LONGEST_FOLDER) badInput("the working folder is past the limit of 4,096 characters");
+}
+
+export function checkAddresses(text: string): void {
+  if (text.length > LONGEST_ADDRESSES) badInput("the addresses are past the limit of 8,192 characters");
+}
+
 /** The host as a fetch would read it, which takes user names, backslashes and numeric addresses into account. */
 export function hostOf(address: string): string | undefined {
+  checkAddresses(address);
   const url = /^\s*(?:https?:|[a-z][a-z\d+.-]*:\/\/)/i.test(address) ? address : `https://${address.trim()}`;
   return (URL.canParse(url) && new URL(url).hostname) || undefined;
 }

@@ -22,6 +22,12 @@ export interface ReplayReport {
 
 /** A line of `rulesc hook --log`; `undefined` if it holds no call. */
 export function readLogLine(line: string): LoggedCall | undefined {
+  // Release 1 appended an entry to whatever a failed write had left of the one before.
+  const lastStart = line.lastIndexOf('{"time":"');
+  return readEntry(line) ?? (lastStart > 0 ? readEntry(line.slice(lastStart)) : undefined);
+}
+
+function readEntry(line: string): LoggedCall | undefined {
   try {
     const { script, hosts = [], shell = "bash", cwd } = JSON.parse(line);
     const isValid =

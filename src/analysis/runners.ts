@@ -26,9 +26,3 @@ export const runnerKey = (program: string): string =>
 export function openEndedArguments(program: string): readonly Argv[] {
   return BY_PROGRAM.get(runnerKey(program)) ?? [];
 }
-
-export function allowsAnything([program, ...args]: Argv): boolean {
-  return openEndedArguments(program!).some(
-    (open) => open.length === args.length && open.every((word, at) => word === args[at]),
-  );
-}

@@ -5,7 +5,7 @@ import { printable } from "../runtime/printable.ts";
 import { refuseMalformedArguments } from "./arguments.ts";
 import { isFailure, reportFailure, usageError } from "./failure.ts";
 import { type LoadFailure, openPolicy } from "./open-policy.ts";
-import { print, printError } from "./output.ts";
+import { print, printError, printStandInJson } from "./output.ts";
 
 const HELP = `Usage: rulesc check [options] --rules <POLICY> <COMMAND>...
 
@@ -76,7 +76,7 @@ export async function check(args: string[]): Promise<number> {
       const matchedRules = matches.map(({ matchedPrefix, decision, resolvedProgram, justification }) => ({
         prefixRuleMatch: { matchedPrefix, decision, resolvedProgram, justification },
       }));
-      print(JSON.stringify({ matchedRules, decision: strictestOf(matches) }, null, switches.has("pretty") ? 2 : 0));
+      printStandInJson({ matchedRules, decision: strictestOf(matches) }, switches.has("pretty") ? 2 : 0);
     }
     return 0;
   } catch (error) {

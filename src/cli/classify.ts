@@ -5,7 +5,7 @@ import type { Argv } from "../runtime/types.ts";
 import { refuseMalformedArguments } from "./arguments.ts";
 import { Failure, reportFailure, usageError } from "./failure.ts";
 import { openTable } from "./open-policy.ts";
-import { print } from "./output.ts";
+import { print, printStandInJson } from "./output.ts";
 
 const HELP = `Usage: rulesc classify [options] check [--] <PROGRAM> [ARG...]
        rulesc classify [options] check-json '{"program": "ls", "args": ["-l"]}'
@@ -99,7 +99,7 @@ export async function classify(args: string[]): Promise<number> {
     const programs = request.policy === undefined ? defaultPrograms() : await openPrograms(request.policy);
     if (request.command.length === 0) throw new Failure("no command provided");
     const classification = programs.classify(request.command);
-    print(JSON.stringify(classification));
+    printStandInJson(classification);
     return request.requireSafe ? EXIT_CODES[classification.result] : 0;
   } catch (error) {
     return reportFailure(error);

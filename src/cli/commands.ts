@@ -52,14 +52,14 @@ export async function runCommand(argv: string[]): Promise<number> {
 
   declare(
     "compile",
-    "Compile rule files, or program policies, to a table or a TypeScript module",
+    "Compile rule files, or program policies, to a table or a module",
     "rules/ -o policy.bin",
     async () => (await import("./compile.ts")).compile,
   )
     .argument("[source...]", "files or folders; several are layers, lowest first")
     .requiredOption(
       "-o, --output <file>",
-      "where to write: a module if it ends in .ts, else a table; may be repeated",
+      "where to write: a module if it ends in .ts or .js, else a table; may be repeated",
       collect,
     )
     .option("--requirements <file>", "lay a requirements.toml on top")

@@ -1,5 +1,3 @@
-import { toBytes } from "../emit/to-bytes.ts";
-import { toModule } from "../emit/to-module.ts";
 import { hasErrors } from "../frontend/source-file.ts";
 import { findLayers } from "../node/layers.ts";
 import { addSource, inputsOf, noSources, readSource, storeRelativeNames } from "../node/sources.ts";
@@ -8,6 +6,7 @@ import { isPrograms, programSetOf } from "../programs/program-set.ts";
 import { partsOf, ruleSetOf } from "../runtime/policy.ts";
 import { printable } from "../runtime/printable.ts";
 import type { Platform } from "../runtime/types.ts";
+import { checkOutputName, contentFor, refuseOverwritingSources } from "./compile-outputs.ts";
 import { compileFound } from "./compile-sources.ts";
 import { reportFailure, usageError } from "./failure.ts";
 import { print, printError } from "./output.ts";
@@ -43,14 +42,14 @@ async function compileOnce(paths: string[], options: Options): Promise<number> {
       file: "",
     });
   }
+  refuseOverwritingSources(options.output, inputs);
   storeRelativeNames(inputs);
   const isForPrograms = found.programs.length > 0 && found.programs.length === inputs.length;
   const compiled = isForPrograms
     ? (await import("./compile-programs.ts")).compileFoundPrograms(found, options.strict)
     : compileFound(found, options);
   const outputs: Output[] = [];
-  for (const path of options.output)
-    outputs.push([path, /\.[cm]?ts$/.test(path) ? await toModule(compiled) : toBytes(compiled)]);
+  for (const path of options.output) outputs.push([path, await contentFor(path, compiled)]);
   writeAtomically(outputs);
   const summary = isPrograms(compiled)
     ? summarizePrograms(programSetOf(compiled))
@@ -63,9 +62,7 @@ export async function compile(paths: string[], options: Options): Promise<number
   if (options.ignoreRules && !options.codex) usageError("--ignore-rules goes with --codex");
   if (paths.length === 0 && options.requirements === undefined && !options.codex)
     usageError("name a source to compile; see `rulesc compile --help`");
-  const source = options.output.find((path) => /\.(?:rules|policy|toml)$/.test(path) || paths.includes(path));
-  if (source !== undefined)
-    usageError(`the output ${source} is named like a source file; choose another name, such as policy.bin`);
+  options.output.forEach(checkOutputName);
   if (!options.watch) return compileOnce(paths, options);
   printError("watching for changes; press Ctrl-C to stop");
   const watched = (): string[] => [

@@ -1,13 +1,14 @@
 // Most agents take a hook's crash for consent. So once the agent is known, every failure is its deny, with exit code 0.
+// If even that cannot be written, it is exit code 2 with a reason on stderr, which blocks too.
 import { AGENTS, callerOf } from "../agents/agents.ts";
-import { answerTo, type HookOptions, type Ruling } from "../agents/answer.ts";
-import { type Agent, type Answer, type Call, type HookEvent, parseObject } from "../agents/protocol.ts";
+import type { HookOptions, Outcome } from "../agents/answer.ts";
+import { type Agent, type Answer, type Call, checkFolder, type HookEvent, parseObject } from "../agents/protocol.ts";
+import { causeOf } from "../node/files.ts";
 import { THIS_PLATFORM, thisHome } from "../node/machine.ts";
 import { appendPrivately } from "../node/private-log.ts";
 import { printable } from "../runtime/printable.ts";
 import { isFailure, usageError } from "./failure.ts";
-import { readHookInput } from "./hook-input.ts";
-import { openPolicy } from "./open-policy.ts";
+import { readHookInput, sendInTime } from "./hook-streams.ts";
 import { print, printError } from "./output.ts";
 
 const HELP = `Usage: rulesc hook [options] <agent> <policy>
@@ -20,6 +21,7 @@ Arguments:
 
 Options:
   --cannot-ask <deny|pass> what a prompt becomes where the agent cannot ask (default: deny)
+  --headless               nobody is there to ask, so the agent cannot
   --same-rules             Codex has loaded these rules too: stay silent where it will ask
   --log <file>             append each call and its answer as a line of JSON
   -h, --help               display help for command
@@ -50,12 +52,13 @@ function optionsOf({ operands, values }: Arguments): HookOptions {
         ? value
         : name === "--cannot-ask"
           ? value === "deny" || value === "pass"
-          : name === "--same-rules" && value === undefined;
+          : (name === "--same-rules" || name === "--headless") && value === undefined;
     if (!isValid) usageError(`the hook's option ${name} is not valid; see \`rulesc hook --help\``);
   }
   if (operands.length !== 2) usageError("the hook takes an agent and one policy; see `rulesc hook --help`");
   return {
     cannotAsk: values.get("--cannot-ask") === "pass" ? "pass" : "deny",
+    isHeadless: values.has("--headless"),
     sameRules: values.has("--same-rules") && operands[0] === "codex",
     home: thisHome(),
   };
@@ -72,19 +75,34 @@ function refusalFor(error: unknown): Answer {
   };
 }
 
-async function respond(named: Agent, args: Arguments): Promise<void> {
+/** Gives the exit code. */
+async function send(reply: string, answer: Answer | undefined): Promise<number> {
+  try {
+    if (answer && answer.kind !== "allow") await sendInTime(process.stdout, reply);
+    else print(reply);
+    return 0;
+  } catch (error) {
+    const { reason } = answer?.kind === "deny" ? answer : refusalFor(`the reply cannot be written: ${causeOf(error)}`);
+    await sendInTime(process.stderr, reason).catch(() => {});
+    return 2;
+  }
+}
+
+async function respond(named: Agent, args: Arguments): Promise<number> {
   let agent = named;
   let event: HookEvent | undefined = "tool";
   let call: Call | undefined;
-  let result: Partial<Ruling> & { answer?: Answer } = {};
+  let result: Partial<Outcome> = {};
   try {
     const input = parseObject(await readHookInput(), "the input");
     agent = callerOf(named, input);
     event = agent.eventOf(input);
     call = event && agent.read(input, THIS_PLATFORM);
+    checkFolder(call?.cwd);
     if (event && call) {
       const options = optionsOf(args);
-      result = answerTo(call, event, agent, await openPolicy([args.operands[1]!], { quiet: true }), options);
+      const { ruleOnCall } = await import("./hook-ruling.ts");
+      result = await ruleOnCall(args.operands[1]!, call, event, agent, options);
     }
   } catch (error) {
     result = { answer: refusalFor(error) };
@@ -109,7 +127,7 @@ async function respond(named: Agent, args: Arguments): Promise<void> {
     if (result.answer?.kind !== "deny") result = { answer: refusalFor(error) };
   }
   const reply = result.answer ? agent.reply(result.answer, event ?? "tool") : agent.silence;
-  if (reply) print(JSON.stringify(reply));
+  return reply ? send(JSON.stringify(reply), result.answer) : 0;
 }
 
 export async function hook(args: string[]): Promise<number> {
@@ -124,6 +142,5 @@ export async function hook(args: string[]): Promise<number> {
     printError(`error: the hook's first argument must be one of ${[...AGENTS.keys()].join(", ")}`);
     return 2;
   }
-  await respond(agent, split);
-  return 0;
+  return respond(agent, split);
 }

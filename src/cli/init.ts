@@ -1,6 +1,7 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { causeOf, errorCode } from "../node/files.ts";
+import { causeOf } from "../node/files.ts";
+import { writeAtomically } from "../node/write-files.ts";
 import { printable } from "../runtime/printable.ts";
 import { showCommand } from "../runtime/show.ts";
 import { Failure } from "./failure.ts";
@@ -9,28 +10,28 @@ import { print } from "./output.ts";
 /** From dist/cli, where this code runs. */
 const STARTER = join(__dirname, "../../rules");
 
-function create(path: string, content: Buffer): "wrote" | "kept" {
+/** An empty file is what a full disk leaves of a write, and holds nothing that could be lost. */
+function isTaken(path: string): boolean {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  return stats !== undefined && !(stats.isFile() && stats.size === 0);
+}
+
+function writeStarter(folder: string): { path: string; isKept: boolean }[] {
   try {
-    writeFileSync(path, content, { flag: "wx" });
-    return "wrote";
+    const files = readdirSync(STARTER)
+      .sort()
+      .map((name) => ({ name, path: join(folder, name), isKept: isTaken(join(folder, name)) }));
+    const missing = files.filter(({ isKept }) => !isKept);
+    writeAtomically(missing.map(({ name, path }) => [path, readFileSync(join(STARTER, name))]));
+    return files;
   } catch (error) {
-    if (errorCode(error) === "EEXIST") return "kept";
-    throw error;
+    throw new Failure(`the starter policy was not written to ${folder}: ${causeOf(error)}`);
   }
 }
 
 export function init(folder: string): number {
-  try {
-    mkdirSync(folder, { recursive: true });
-    for (const name of readdirSync(STARTER).sort()) {
-      const outcome = create(join(folder, name), readFileSync(join(STARTER, name)));
-      print(
-        `${outcome.padEnd(6)}${printable(join(folder, name))}${outcome === "kept" ? ", which was there already" : ""}`,
-      );
-    }
-  } catch (error) {
-    throw new Failure(`cannot write the starter policy to ${folder}: ${causeOf(error)}`);
-  }
+  for (const { path, isKept } of writeStarter(folder))
+    print(isKept ? `kept  ${printable(path)}, which was there already` : `wrote ${printable(path)}`);
   const policy = showCommand([folder]);
   print(
     "",

@@ -1,4 +1,5 @@
 // `lint --fix`. Nothing is written until the new text has compiled to an equivalent policy with just those rules fewer.
+import { lstatSync } from "node:fs";
 import { diff } from "../analysis/diff.ts";
 import { lintWithFixes } from "../analysis/lint.ts";
 import { removeCalls } from "../frontend/remove-rules.ts";
@@ -7,9 +8,11 @@ import { readBytes } from "../node/files.ts";
 import { writeAtomically } from "../node/write-files.ts";
 import type { Source } from "../runtime/diagnostics.ts";
 import { partsOf, ruleSetOf } from "../runtime/policy.ts";
+import { printable } from "../runtime/printable.ts";
 import type { Policy, PrefixRule, SourceLine } from "../runtime/types.ts";
 import { compilePolicy } from "./compile-sources.ts";
 import { Failure } from "./failure.ts";
+import { printError } from "./output.ts";
 
 const rulesOf = (policy: Policy): PrefixRule[] => ruleSetOf(partsOf(policy)).prefixRules;
 const placeOf = (source: SourceLine | undefined): string => `${source?.line}:${source?.file}`;
@@ -25,9 +28,14 @@ export function removeRedundantRules(
     const places = [...removable].flatMap((rule) =>
       rule.source?.file === source.name && !needed.has(placeOf(rule.source)) ? rule.source.line : [],
     );
+    // Another policy may link to the same file, and need the rule.
+    const isLink = places.length > 0 && lstatSync(source.name).isSymbolicLink();
+    if (isLink) printError(`left ${printable(source.name)} as it is, because it is a symbolic link`);
     return {
       source,
-      ...(places.length > 0 ? removeCalls(source, new Set(places)) : { text: source.text, removedLines: [] }),
+      ...(places.length > 0 && !isLink
+        ? removeCalls(source, new Set(places))
+        : { text: source.text, removedLines: [] }),
     };
   });
   const removed = edits.flatMap(({ source, removedLines }) =>

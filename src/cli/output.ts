@@ -1,14 +1,14 @@
-import { writeSync } from "node:fs";
-import { errorCode, whenReady } from "../node/files.ts";
+import { fstatSync } from "node:fs";
+import { errorCode, writeAll } from "../node/files.ts";
+import { printableJson } from "../runtime/printable.ts";
 
 export const STDOUT = 1;
 export const STDERR = 2;
 
 /** Synchronous and unbuffered; `console.log` would load streams. A reader that has gone, such as `head`, is no error. */
 export function write(descriptor: number, text: string): void {
-  const bytes = Buffer.from(text);
   try {
-    for (let written = 0; written < bytes.length; ) written += whenReady(() => writeSync(descriptor, bytes, written));
+    writeAll(descriptor, text);
   } catch (error) {
     if (errorCode(error) !== "EPIPE") throw error;
   }
@@ -20,4 +20,9 @@ export function print(...lines: string[]): void {
 
 export function printError(...lines: string[]): void {
   write(STDERR, `${lines.join("\n")}\n`);
+}
+
+/** For a command that stands in for another: a pipe or file gets that one's very bytes, and a terminal nothing hidden. */
+export function printStandInJson(value: unknown, indent = 0): void {
+  print(fstatSync(STDOUT).isCharacterDevice() ? printableJson(value, indent) : JSON.stringify(value, null, indent));
 }

@@ -1,11 +1,12 @@
 import { closeSync, fstatSync, openSync } from "node:fs";
 import { isatty } from "node:tty";
 import { Replay, type ReplayReport, readLogLine } from "../analysis/replay.ts";
+import { mayPrintSecrets } from "../analysis/suggested-prefix.ts";
 import type { JudgeOptions } from "../judge/types.ts";
 import { causeOf, errorCode } from "../node/files.ts";
 import { linesOf } from "../node/lines.ts";
 import { thisPlace } from "../node/machine.ts";
-import { printable } from "../runtime/printable.ts";
+import { printable, printableJson } from "../runtime/printable.ts";
 import { shorten, showPattern, showSource } from "../runtime/show.ts";
 import type { Decision, SourceLine } from "../runtime/types.ts";
 import { Failure } from "./failure.ts";
@@ -97,7 +98,7 @@ function show({ total, answers, unusedRules, unusedNetworkRules, suggestions }: 
   );
   for (const { prefix, scripts } of suggestions)
     print(
-      `  prefix_rule([${printable(prefix.map((word) => JSON.stringify(word)).join(", "))}])  ${paint("dim", `# ${scripts > 0 ? `+${showCount(scripts)}` : "with the next"}`)}`,
+      `  prefix_rule([${prefix.map((word) => printableJson(word)).join(", ")}])  ${paint("dim", `# ${scripts > 0 ? `+${showCount(scripts)}` : "with the next"}${mayPrintSecrets(prefix) ? ", and can print a secret" : ""}`)}`,
     );
 }
 

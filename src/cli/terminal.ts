@@ -1,4 +1,5 @@
 import { isatty } from "node:tty";
+import { printableJson } from "../runtime/printable.ts";
 import type { Decision } from "../runtime/types.ts";
 import { print, STDOUT } from "./output.ts";
 
@@ -23,8 +24,6 @@ export function plural(count: number, noun: string): string {
   return `${showCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** `JSON.stringify` leaves some characters raw that a terminal acts on. */
 export function printJson(value: unknown, indent = 2): void {
-  const escapeUnit = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  print(JSON.stringify(value, null, indent).replace(/[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, escapeUnit));
+  print(printableJson(value, indent));
 }

@@ -1,14 +1,9 @@
 // The only way in which a user's text enters generated source.
 import type { WriterFunction } from "ts-morph";
+import { printableJson } from "../runtime/printable.ts";
 
 /** A string literal in which nothing is invisible, ends a line or reorders the text around it. */
-export function quote(text: string): string {
-  const escapeUnit = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return JSON.stringify(text).replace(
-    /[\x7f-\xa0\xad\u061c\u200b-\u200f\u2028-\u202f\u2060-\u2069\ufeff]/g,
-    escapeUnit,
-  );
-}
+export const quote = (text: string): string => printableJson(text);
 
 /** Plain data on one line. Keys are the names of our own fields, never a user's. */
 export function literal(value: unknown): string {

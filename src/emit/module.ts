@@ -5,6 +5,7 @@ import {
   Project,
   type StatementStructures,
   StructureKind,
+  ts,
   VariableDeclarationKind,
   type VariableStatementStructure,
   type WriterFunction,
@@ -182,4 +183,10 @@ export function programsModule(set: ProgramSet): string {
     PROGRAMS_SUPPORT,
     constant("classifier", "createClassifier(programs, programPatterns)"),
   ]);
+}
+
+export function withoutTypes(source: string, system: "module" | "commonjs"): string {
+  const module = system === "module" ? ts.ModuleKind.ES2022 : ts.ModuleKind.CommonJS;
+  const compilerOptions = { module, target: ts.ScriptTarget.ES2022, newLine: ts.NewLineKind.LineFeed };
+  return ts.transpileModule(source, { compilerOptions }).outputText;
 }

@@ -10,3 +10,8 @@ export async function toModule(compiled: Policy | Programs): Promise<string> {
     ? programsModule(checkProgramSet(programSetOf(compiled), "programs"))
     : policyModule(compiled);
 }
+
+/** The same module without its types. */
+export async function toJavaScript(compiled: Policy | Programs, system: "module" | "commonjs"): Promise<string> {
+  return (await import("./module.ts")).withoutTypes(await toModule(compiled), system);
+}

@@ -1,6 +1,7 @@
 // An amendment as the line that Codex writes for it, and as the rule that the line means.
 import { RulescError } from "../runtime/errors.ts";
 import { normalizeHost } from "../runtime/hosts.ts";
+import { hexOf, replaceHidden } from "../runtime/printable.ts";
 import { PROTOCOLS } from "../runtime/rule-set.ts";
 import type { Argv, NetworkRule, PrefixRule, Protocol } from "../runtime/types.ts";
 import { isBlank } from "./rule-arguments.ts";
@@ -15,9 +16,14 @@ export interface AmendmentLine {
   networkRules: NetworkRule[];
 }
 
+/** A reviewer must see all that a rule holds. Starlark has no surrogate pairs, so it is not JSON's way. */
+export function spellOutHidden(line: string): string {
+  return replaceHidden(line, (_, code) => (code > 0xffff ? `\\U${hexOf(code, 8)}` : `\\u${hexOf(code, 4)}`));
+}
+
 /** Every JSON escape means the same in Starlark, except that of a lone surrogate, which would break the whole file. */
 function quote(text: unknown): string {
-  if (typeof text === "string" && !/\p{Cs}/u.test(text)) return JSON.stringify(text);
+  if (typeof text === "string" && !/\p{Cs}/u.test(text)) return spellOutHidden(JSON.stringify(text));
   throw new RulescError(
     "unwritable-token",
     `${JSON.stringify(text)} cannot be written to a rule file: it is not Unicode text`,

@@ -1,6 +1,6 @@
 // Runs one `.policy` file: its builtins add to the program set, and then its examples are checked.
 import { NAMED_MATCHERS } from "../programs/matchers.ts";
-import { compilePattern } from "../programs/regex.ts";
+import { compileNewPattern } from "../programs/regex.ts";
 import { testFor } from "../programs/spec.ts";
 import type { ArgMatcher, ProgramSet, ProgramSpec } from "../programs/types.ts";
 import { RulescError } from "../runtime/errors.ts";
@@ -136,7 +136,7 @@ export function runPolicyFile(file: SourceFile, { set, byProgram, strict }: Prog
   const forbidProgramRegex: Body = ([regex, reason], { budget }) => {
     const pattern = { regex: readText(regex, "`regex`", budget), reason: readText(reason, "`reason`", budget) };
     try {
-      budget.step(1000 + 100 * (pattern.regex.length + compilePattern(pattern.regex).programSize()));
+      budget.step(1000 + 100 * (pattern.regex.length + compileNewPattern(pattern.regex).programSize()));
     } catch (error) {
       throw error instanceof RulescError ? new StarlarkError(error.code, error.message) : error;
     }

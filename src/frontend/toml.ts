@@ -39,7 +39,7 @@ export class TomlTable {
   /** Every fault is reported under `code`. */
   static parse(file: SourceFile, code: string): TomlTable {
     try {
-      return new TomlTable(parse(file.text), 0, code, locateKeys(file.text));
+      return new TomlTable(parse(file.text, { integersAsBigInt: "asNeeded" }), 0, code, locateKeys(file.text));
     } catch (error) {
       if (!(error instanceof TomlError)) throw error;
       const at = file.startOfLine(error.line) + error.column - 1;

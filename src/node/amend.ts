@@ -1,4 +1,4 @@
-import { type Amendment, type AmendmentLine, lineFor } from "../frontend/amendment.ts";
+import { type Amendment, type AmendmentLine, lineFor, spellOutHidden } from "../frontend/amendment.ts";
 import { adoptRuleSet, partsOf } from "../runtime/policy.ts";
 import type { Argv, Policy, RuleSet } from "../runtime/types.ts";
 import { appendLine } from "./append-line.ts";
@@ -13,9 +13,11 @@ export interface PolicyStore {
 function save(file: string, { line, networkRules: [network] }: AmendmentLine): Promise<boolean> {
   // The last network rule for a host wins, so an earlier copy of the line may have been overruled since.
   const overrules = (other: string): boolean =>
-    other.startsWith(`network_rule(host=${JSON.stringify(network?.host)},`) &&
+    other.startsWith(spellOutHidden(`network_rule(host=${JSON.stringify(network?.host)},`)) &&
     other.includes(`, decision="${network?.decision === "allow" ? "deny" : "allow"}"`);
-  return appendLine(file, line, (lines) => {
+  return appendLine(file, line, (written) => {
+    // Codex writes hidden characters as they are.
+    const lines = written.map(spellOutHidden);
     const at = lines.lastIndexOf(line);
     return at >= 0 && !(network && network.decision !== "prompt" && lines.slice(at + 1).some(overrules));
   });

@@ -1,5 +1,5 @@
 // Reading with a limit and with errors that people can use.
-import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readSync, writeSync } from "node:fs";
 import { RulescError } from "../runtime/errors.ts";
 
 export function errorCode(error: unknown): string | undefined {
@@ -13,15 +13,21 @@ export function causeOf(error: unknown): string {
 }
 
 /** A pipe or terminal that another process made non-blocking answers EAGAIN instead of waiting. */
-export function whenReady<T>(transfer: () => T): T {
+export function whenReady<T>(transfer: () => T, deadline = Infinity): T {
   for (;;) {
     try {
       return transfer();
     } catch (error) {
-      if (errorCode(error) !== "EAGAIN") throw error;
+      if (errorCode(error) !== "EAGAIN" || Date.now() > deadline) throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
     }
   }
+}
+
+export function writeAll(descriptor: number, text: string, deadline?: number): void {
+  const bytes = Buffer.from(text);
+  for (let written = 0; written < bytes.length; )
+    written += whenReady(() => writeSync(descriptor, bytes, written), deadline);
 }
 
 /** Reads to the end, or refuses as soon as there is more than `limit`; a device or a pipe may have no end. */

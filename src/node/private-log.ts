@@ -1,17 +1,34 @@
-import { closeSync, fchmodSync, fstatSync, mkdirSync, openSync, writeFileSync } from "node:fs";
+import { closeSync, constants, fchmodSync, fstatSync, mkdirSync, openSync, readSync } from "node:fs";
 import { dirname } from "node:path";
 import { RulescError } from "../runtime/errors.ts";
-import { causeOf } from "./files.ts";
+import { printableJson } from "../runtime/printable.ts";
+import { causeOf, writeAll } from "./files.ts";
+
+/** A pipe with no reader then fails at once, and a full one can be given up on. */
+const APPEND_WITHOUT_WAITING = constants.O_WRONLY | constants.O_APPEND | constants.O_CREAT | constants.O_NONBLOCK;
+const PATIENCE_MS = 1000;
+
+/** As a full disk or a kill leaves it. */
+function endsInMidLine(path: string, size: number): boolean {
+  const descriptor = openSync(path, "r");
+  try {
+    const last = Buffer.alloc(1);
+    return readSync(descriptor, last, 0, 1, size - 1) === 1 && last[0] !== 10;
+  } finally {
+    closeSync(descriptor);
+  }
+}
 
 /** Appends one line of JSON in one write, to a file that only its owner can read: scripts hold secrets. */
 export function appendPrivately(path: string, entry: object): void {
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    const descriptor = openSync(path, "a", 0o600);
+    const descriptor = openSync(path, APPEND_WITHOUT_WAITING, 0o600);
     try {
       const stats = fstatSync(descriptor);
       if (stats.isFile() && stats.mode & 0o077) fchmodSync(descriptor, 0o600);
-      writeFileSync(descriptor, `${JSON.stringify(entry)}\n`);
+      const start = stats.isFile() && stats.size > 0 && endsInMidLine(path, stats.size) ? "\n" : "";
+      writeAll(descriptor, `${start}${printableJson(entry)}\n`, Date.now() + PATIENCE_MS);
     } finally {
       closeSync(descriptor);
     }

@@ -1,11 +1,31 @@
 const SHORT_ESCAPES = new Map(Object.entries({ "\n": "\\n", "\r": "\\r", "\t": "\\t" }));
 
-/** Spells out the characters that a terminal would act on, or that reorder or hide text. */
+let hidden: RegExp | undefined;
+
+/**
+ * Replaces each character that a terminal acts on, that shows as nothing, or that passes for a space. The wide space
+ * of Chinese and Japanese text stays.
+ */
+export function replaceHidden(text: string, replace: (character: string, code: number) => string): string {
+  if (!/[^ -~]/.test(text)) return text;
+  // biome-ignore lint/complexity/useRegexLiterals: a literal would have these classes looked up at every start
+  hidden ??= new RegExp("(?![ \\u3000])[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Z}\\p{Default_Ignorable_Code_Point}\\u2800]", "gu");
+  return text.replace(hidden, (character) => replace(character, character.codePointAt(0)!));
+}
+
+export const hexOf = (code: number, digits: number): string => code.toString(16).padStart(digits, "0");
+
+/** The text with its hidden characters spelled out, on one line. */
 export function printable(text: string): string {
-  return text.replace(/[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff]/g, (character) => {
-    const code = character.charCodeAt(0).toString(16);
-    return (
-      SHORT_ESCAPES.get(character) ?? (code.length <= 2 ? `\\x${code.padStart(2, "0")}` : `\\u${code.padStart(4, "0")}`)
-    );
+  return replaceHidden(text, (character, code) => {
+    if (code > 0xffff) return `\\u{${hexOf(code, 5)}}`;
+    return SHORT_ESCAPES.get(character) ?? (code <= 0xff ? `\\x${hexOf(code, 2)}` : `\\u${hexOf(code, 4)}`);
   });
+}
+
+/** The same value as `JSON.stringify` gives, with no hidden character left raw. */
+export function printableJson(value: unknown, indent = 0): string {
+  const escapeUnits = (character: string): string =>
+    character.replace(/[^\n]/g, (unit) => `\\u${hexOf(unit.charCodeAt(0), 4)}`);
+  return replaceHidden(JSON.stringify(value, null, indent), escapeUnits);
 }

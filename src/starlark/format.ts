@@ -32,11 +32,10 @@ function convert(letter: string, value: Value, budget: Budget): string {
     const text = lower === "e" ? scientificText(Number(value), true) : floatText(Number(value));
     return letter === lower ? text : text.replace("e", "E");
   }
-  const text = integerText(
-    typeof value === "number" ? truncate(value) : value,
-    lower === "d" ? 10 : lower === "o" ? 8 : 16,
-    budget,
-  );
+  const integer = typeof value === "number" ? truncate(value) : value;
+  if (typeof value === "number" && BigInt.asIntN(32, integer) !== integer)
+    fail("`%d` cannot format a float that does not fit in 32 bits", "convert it with `int(…)` first");
+  const text = integerText(integer, lower === "d" ? 10 : lower === "o" ? 8 : 16, budget);
   return letter === "X" ? text.toUpperCase() : text;
 }
 

@@ -16,7 +16,12 @@ export function codePointsOf(text: string, budget: Budget): string | string[] {
 
 export function lengthOf(value: Value, budget: Budget): number {
   if (typeof value === "string") return codePointsOf(value, budget).length;
-  return sizeOf(value) ?? fail(`a value of type ${typeOf(value)} has no length`);
+  return within32Bits(sizeOf(value) ?? fail(`a value of type ${typeOf(value)} has no length`));
+}
+
+/** Only a range can be so large. */
+function within32Bits(number: number): number {
+  return (number | 0) === number ? number : fail("this range does not fit in 32 bits");
 }
 
 function positionOf(index: Value, length: number): number {
@@ -41,7 +46,7 @@ export function getItem(object: Value, index: Value, budget: Budget): Value {
     const value = dictGet(object, index, budget);
     return value === undefined ? missingKey(index, budget) : value;
   }
-  if (object instanceof Range) return BigInt(object.start + object.step * positionOf(index, object.length));
+  if (object instanceof Range) return BigInt(object.start + object.step * positionOf(index, lengthOf(object, budget)));
   if (object instanceof Uint8Array) return BigInt(object[positionOf(index, object.length)]!);
   const items =
     typeof object === "string" ? codePointsOf(object, budget) : isSequence(object) ? object.items : undefined;
@@ -66,7 +71,8 @@ export function getSlice(object: Value, bounds: Value[], budget: Budget): Value 
   const start = from === undefined ? (step > 0 ? lowest : highest) : clampBound(from, length, lowest, highest);
   const stop = to === undefined ? (step > 0 ? highest : lowest) : clampBound(to, length, lowest, highest);
   if (object instanceof Range) {
-    return new Range(object.start + start * object.step, object.start + stop * object.step, step * object.step);
+    const boundAt = (index: number): number => within32Bits(object.start + within32Bits(index * object.step));
+    return new Range(boundAt(start), boundAt(stop), within32Bits(step * object.step));
   }
   const count = new Range(start, stop, step).length;
   function pick<T>(items: ArrayLike<T>): T[] {

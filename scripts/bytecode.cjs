@@ -1,0 +1,49 @@
+// Compiling its bundles is most of a hook call's time, so the build saves their bytecode, for one version of Node on
+// one platform. V8 trusts bytecode blindly: damaged, it kills the process, and of the source it checks only the length.
+//
+// So the file holds the bytecode, the source and the bytecode again, and is ignored unless the two copies are equal and
+// the source is the bundle's. One stretch of damage cannot reach both copies and spare the source. A checksum would be
+// smaller, but to load zlib or crypto, or to compute one here, takes much of the time that the bytecode saves.
+const { readFileSync, writeFileSync } = require("node:fs");
+const { Script } = require("node:vm");
+
+const pathFor = (filename) => `${filename}.${process.version}-${process.platform}-${process.arch}.bytecode`;
+const wrapped = (source) => `(function(module,exports,require,__dirname){${source}\n})`;
+
+function savedBytecode(filename, source) {
+  try {
+    const saved = readFileSync(pathFor(filename));
+    const bytecode = saved.subarray(0, (saved.length - source.length) / 2);
+    const [middle, copy] = [saved.subarray(bytecode.length, -bytecode.length), saved.subarray(-bytecode.length)];
+    return middle.equals(source) && copy.equals(bytecode) ? bytecode : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A `require` that loads the bundles in `folder` itself, and leaves all else to `requireOther`. */
+exports.cachedRequire = (requireOther, folder, bundles = new Map()) =>
+  function requireBundle(id) {
+    if (!id.startsWith("./")) return requireOther(id);
+    if (!bundles.has(id)) {
+      const filename = folder + id.slice(1);
+      const source = readFileSync(filename);
+      const script = new Script(wrapped(source), { filename, cachedData: savedBytecode(filename, source) });
+      const bundle = { exports: {} };
+      script.runInThisContext()(bundle, bundle.exports, requireBundle, folder);
+      bundles.set(id, bundle.exports);
+    }
+    return bundles.get(id);
+  };
+
+/** In a process of its own, because it changes V8's flags. */
+exports.saveBytecode = (filename) => {
+  const { setFlagsFromString } = require("node:v8");
+  const source = readFileSync(filename);
+  setFlagsFromString("--no-lazy");
+  const script = new Script(wrapped(source), { filename });
+  // The bytecode is marked with the flags in force when it is saved.
+  setFlagsFromString("--lazy");
+  const bytecode = script.createCachedData();
+  writeFileSync(pathFor(filename), Buffer.concat([bytecode, source, bytecode]));
+};
