@@ -22,7 +22,9 @@ async function nanosecondsEach({ inputs, prepare, run, isAsync }) {
     yield { 0: () => inputs.map(prepare ?? ((input) => input)), bench };
   }
   const { p50 } = await measure(subject, {
-    min_cpu_time: 3e7,
+    min_cpu_time: 2e6,
+    // Without --expose-gc, mitata provokes a collection by allocating 1 GiB, which then runs beside the samples.
+    gc: false,
     min_samples: 3,
     batch_threshold: 0,
     batch_samples: 1,
@@ -31,15 +33,25 @@ async function nanosecondsEach({ inputs, prepare, run, isAsync }) {
   return p50 / inputs.length;
 }
 
-/** Nanoseconds for one input, by contender. They take turns, so that a busy machine slows all alike. */
-export async function race(title, contenders, rounds = 7) {
-  const samples = Object.keys(contenders).map(() => []);
-  for (let round = 1; round <= rounds; round++) {
-    progress(`${title}, round ${round} of ${rounds}`);
-    for (const [index, contender] of Object.values(contenders).entries())
-      samples[index].push(await nanosecondsEach(contender));
+/**
+ * The typical time of each contender, from rounds in which they took turns. A shared machine changes its pace from one
+ * second to the next, so each time is first taken relative to the others of its round.
+ */
+function typicalTimes(contenders, rounds) {
+  const paces = rounds.map((times) => Math.exp(times.reduce((sum, time) => sum + Math.log(time), 0) / times.length));
+  const shareOf = (index) => median(rounds.map((times, round) => times[index] / paces[round]));
+  return Object.fromEntries(Object.keys(contenders).map((name, index) => [name, shareOf(index) * median(paces)]));
+}
+
+/** Nanoseconds for one input, by contender. */
+export async function race(title, contenders, rounds = 41) {
+  progress(title);
+  const samples = [];
+  for (let round = 0; round < rounds; round++) {
+    samples.push([]);
+    for (const contender of Object.values(contenders)) samples[round].push(await nanosecondsEach(contender));
   }
-  return Object.fromEntries(Object.keys(contenders).map((name, index) => [name, median(samples[index])]));
+  return typicalTimes(contenders, samples);
 }
 
 // Extra certificates nearly triple Node's start-up, which would flatter every ratio to it.
@@ -58,9 +70,7 @@ export function raceProcesses(title, contenders, rounds) {
   const samples = Array.from({ length: rounds }, () =>
     Object.values(contenders).map((call) => runProcess(...call).nanoseconds),
   );
-  return Object.fromEntries(
-    Object.keys(contenders).map((name, index) => [name, median(samples.map((round) => round[index]))]),
-  );
+  return typicalTimes(contenders, samples);
 }
 
 /** Through a shell, because a child inherits the peak of the process that forked it. */

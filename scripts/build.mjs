@@ -44,6 +44,8 @@ await build({
   outdir: "dist",
   bundle: true,
   splitting: true,
+  // This also inlines constants. Bundled, they are variables, which the search would have to load at every step.
+  minifySyntax: true,
   format: "esm",
   platform: "node",
   target: "node20",

@@ -7,7 +7,9 @@ import { against, showBytes, showSize, showTime, table } from "../report.js";
 import { race } from "../timing.js";
 import { commandsOf, fresh, freshWords, rulesOf, SIZES, scriptsOf, tableOf } from "../workload.js";
 
-const DECIDE_TARGETS = { 100: 1.5, 1000: 4, 10000: 15, 100000: 150 };
+const DECIDE_TARGETS = { starter: 1.5, 100: 1.5, 1000: 4, 10000: 15, 100000: 150 };
+const MATCH_TARGETS = { starter: 1, 100: 1 };
+const EVALUATE_TARGETS = { starter: 2, 100: 2, 1000: 2 };
 
 export async function run() {
   const rows = { decide: [], match: [], script: [], load: [] };
@@ -22,33 +24,42 @@ export async function run() {
     for (const argv of words.inputs.map(freshWords)) assert.equal(policy.decide(argv), codex.decide(argv));
     const scripts = scriptsOf(rules).filter((script) => !script.includes("~"));
     const options = { unmatched: "prompt" };
-    const time = await race(`matching, ${showSize(size)} rules`, {
-      decide: { ...words, run: policy.decide },
-      codexDecide: { ...words, run: codex.decide },
-      match: { ...words, run: policy.match },
-      codexMatch: { ...words, run: codex.match },
-      evaluate: {
-        inputs: scripts,
-        prepare: (script) => ["bash", "-lc", fresh(script)],
-        run: (argv) => evaluate(policy, argv, options),
+    const pairs = [
+      { decide: { ...words, run: policy.decide }, codexDecide: { ...words, run: codex.decide } },
+      { match: { ...words, run: policy.match }, codexMatch: { ...words, run: codex.match } },
+      {
+        evaluate: {
+          inputs: scripts,
+          prepare: (script) => ["bash", "-lc", fresh(script)],
+          run: (argv) => evaluate(policy, argv, options),
+        },
+        codexSegments: {
+          inputs: scripts,
+          prepare: (script) => segments(["bash", "-lc", script]).map((argv) => argv.map(fresh)),
+          run: (cut) => cut.map(codex.match),
+        },
       },
-      codexSegments: {
-        inputs: scripts,
-        prepare: (script) => segments(["bash", "-lc", script]).map((argv) => argv.map(fresh)),
-        run: (cut) => cut.map(codex.match),
-      },
-      load: { inputs: [bytes], run: loadPolicy },
-    });
+      { load: { inputs: [bytes], run: loadPolicy } },
+    ];
+    const time = {};
+    for (const pair of pairs)
+      Object.assign(
+        time,
+        await race(`${Object.keys(pair)[0]}, ${showSize(size)} rules`, pair, size >= 10_000 ? 7 : 61),
+      );
     const Rules = showSize(size);
     const versus = (ours, theirs) => ({ Rules, rulesc: showTime(ours), "Codex's algorithm": showTime(theirs) });
     rows.decide.push({
       ...versus(time.decide, time.codexDecide),
       "Faster by": against(time.codexDecide / time.decide, DECIDE_TARGETS[size]),
     });
-    rows.match.push({ ...versus(time.match, time.codexMatch), "Faster by": against(time.codexMatch / time.match) });
+    rows.match.push({
+      ...versus(time.match, time.codexMatch),
+      "Faster by": against(time.codexMatch / time.match, MATCH_TARGETS[size]),
+    });
     rows.script.push({
       ...versus(time.evaluate, time.codexSegments),
-      "Our cost": against(time.evaluate / time.codexSegments, size === 1000 ? 2 : undefined, true),
+      "Our cost": against(time.evaluate / time.codexSegments, EVALUATE_TARGETS[size], true),
     });
     rows.load.push({ Rules, Table: showBytes(bytes.length), "`loadPolicy`": showTime(time.load) });
   }

@@ -35,7 +35,7 @@ export function run({ folder }) {
     rows.compile.push({
       ...shared,
       "`compile`": showTime(time.compile),
-      "Our cost": against(time.compile / time.codex, { 10000: 5, 100000: 3 }[size], true),
+      "Our cost": against(time.compile / time.codex, { 10000: 4, 100000: 3 }[size], true),
       "Growth from the row above": size > 100 ? against(time.compile / previous, 12, true) : "",
       "Peak memory": `${peak} MB${peak >= 1000 ? " (**missed**)" : ""}`,
     });

@@ -10,8 +10,10 @@ export function bitOf(decision: Decision): number {
   return decision === "allow" ? 1 : decision === "prompt" ? 2 : decision === "prompt-user" ? 4 : 8;
 }
 
+const STRICTEST: readonly (Decision | undefined)[] = [undefined, ...DECISIONS];
+
 export function strictestIn(mask: number): Decision | undefined {
-  return mask === 0 ? undefined : DECISIONS[31 - Math.clz32(mask)];
+  return STRICTEST[32 - Math.clz32(mask)];
 }
 
 export function strictestOf(items: readonly { decision: Decision }[]): Decision | undefined {

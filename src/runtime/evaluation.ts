@@ -1,7 +1,13 @@
-import { DECISIONS, strictestOf } from "./decisions.ts";
+import { bitOf, DECISIONS, strictestIn, strictestOf } from "./decisions.ts";
 import { RulescError } from "./errors.ts";
-import { segments } from "./segments.ts";
-import type { Argv, EvaluateOptions, Evaluation, Platform, Policy } from "./types.ts";
+import { segmentsOn } from "./segments.ts";
+import type { Argv, Decision, EvaluateOptions, Evaluation, Platform, Policy } from "./types.ts";
+
+function fallbackFor(segment: Argv, unmatched: EvaluateOptions["unmatched"]): Decision {
+  const decision = typeof unmatched === "function" ? unmatched(segment) : unmatched;
+  if (DECISIONS.includes(decision)) return decision;
+  throw new RulescError("invalid-request", "`unmatched` must give a decision");
+}
 
 export function evaluateWith(
   match: Policy["match"],
@@ -9,14 +15,15 @@ export function evaluateWith(
   argv: Argv,
   options: EvaluateOptions,
 ): Evaluation {
-  const decided = segments(argv, { platform: options?.platform ?? platform }).map((segment) => {
+  const cut = segmentsOn(options?.platform ?? platform, argv);
+  const decided = new Array<Evaluation["segments"][number]>(cut.length);
+  let found = 0;
+  for (let index = 0; index < cut.length; index++) {
+    const segment = cut[index]!;
     const matches = match(segment, options);
-    const unmatched = options?.unmatched;
-    const decision = strictestOf(matches) ?? (typeof unmatched === "function" ? unmatched(segment) : unmatched);
-    if (matches.length === 0 && !DECISIONS.includes(decision)) {
-      throw new RulescError("invalid-request", "`unmatched` must give a decision");
-    }
-    return { argv: segment, decision, matches };
-  });
-  return { decision: strictestOf(decided)!, segments: decided };
+    const decision = strictestOf(matches) ?? fallbackFor(segment, options?.unmatched);
+    found |= bitOf(decision);
+    decided[index] = { argv: segment, decision, matches };
+  }
+  return { decision: strictestIn(found)!, segments: decided };
 }

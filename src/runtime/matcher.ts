@@ -1,7 +1,9 @@
 // The one matcher. The direct pass holds the command against every table; only if it finds nothing anywhere does the
 // basename pass try again with the program's file name.
 import { bitOf, strictestIn } from "./decisions.ts";
+import { matchByName, matchOf, type Outline, outlineOf } from "./matches.ts";
 import { executableKey, type ResolvedProgram, resolveProgram } from "./paths.ts";
+import { appended } from "./short-lists.ts";
 import { alternativesOf, foldToken } from "./text.ts";
 import type { Search } from "./trie.ts";
 import type { Argv, Decision, HostExecutable, Match, MatchOptions, Platform, Policy, PrefixRule } from "./types.ts";
@@ -58,7 +60,6 @@ export function createMatcher(
   const only = views.length === 1 && !hasFolded ? views[0] : undefined;
 
   function search(argv: Argv): number {
-    if (only) return only.table.searchExact(argv) & only.mask;
     let found = 0;
     for (let index = 0; index < views.length; index++)
       found |= searchTable(views[index]!.table, argv) & views[index]!.mask;
@@ -73,7 +74,7 @@ export function createMatcher(
     for (const { table, mask } of views) {
       const ids: number[] = [];
       if ((searchTable(table, argv, ids) & mask) === 0) continue;
-      if (ids.length > 1) ids.sort((left, right) => left - right);
+      sortIds(ids);
       for (const id of ids) {
         const rule = table.rule(id);
         if ((bitOf(rule.decision) & mask) === 0) continue;
@@ -100,15 +101,16 @@ export function createMatcher(
     return program && accepts(program.name, program.path) ? program : undefined;
   }
 
+  function searchByName(argv: Argv, options?: MatchOptions): number {
+    const program = programOf(argv, options);
+    if (!program) return 0;
+    const renamed = [program.name, ...argv.slice(1)];
+    if (!hasFolded) return search(renamed);
+    return hitsOf(renamed, program.path).reduce((found, hit) => found | bitOf(hit.rule.decision), 0);
+  }
+
   function decide(argv: Argv, options?: MatchOptions): Decision | undefined {
-    let found = search(argv);
-    const program = found === 0 ? programOf(argv, options) : undefined;
-    if (program) {
-      const renamed = [program.name, ...argv.slice(1)];
-      if (!hasFolded) found = search(renamed);
-      else for (const hit of hitsOf(renamed, program.path)) found |= bitOf(hit.rule.decision);
-    }
-    return strictestIn(found);
+    return strictestIn((only ? only.table.searchExact(argv) & only.mask : search(argv)) || searchByName(argv, options));
   }
 
   function find(argv: Argv, options?: MatchOptions): ReturnType<Matcher["find"]> {
@@ -117,22 +119,47 @@ export function createMatcher(
     return { hits: program ? hitsOf([program.name, ...argv.slice(1)], program.path) : hits, program };
   }
 
+  /** By rule id, as far as `matchInOnly` has met them. */
+  const outlines: (Outline | undefined)[] = [];
+  const pending: number[] = [];
+
+  /** What `find` gives for a direct match, without its lists on the way. It halves the time of `match`. */
+  function matchInOnly({ table, mask }: View, argv: Argv): Match[] | undefined {
+    while (pending.length > 0) pending.pop();
+    table.searchExact(argv, pending);
+    if (pending.length > 1) sortIds(pending);
+    let matches: Match[] | undefined;
+    for (let index = 0; index < pending.length; index++) {
+      const id = pending[index]!;
+      const outline = (outlines[id] ??= outlineOf(table.rule(id)));
+      if (outline.repeatsHead) return hitsOf(argv).map(({ rule }) => matchOf(outlineOf(rule), argv));
+      if (outline.bit & mask) matches = appended(matches, matchOf(outline, argv));
+    }
+    return matches;
+  }
+
   function match(argv: Argv, options?: MatchOptions): Match[] {
+    if (only) {
+      const direct = matchInOnly(only, argv);
+      if (direct?.length) return direct;
+      if (!programOf(argv, options)) return [];
+    }
     const { hits, program } = find(argv, options);
-    return hits.map(({ rule }) => matchOf(rule, argv, program));
+    return hits.map(({ rule }) =>
+      program ? matchByName(outlineOf(rule), argv, program) : matchOf(outlineOf(rule), argv),
+    );
   }
 
   return { decide, match, find, programOf, executables };
 }
 
-export function matchOf(rule: PrefixRule, argv: Argv, program?: ResolvedProgram): Match {
-  const matchedPrefix = argv.slice(0, rule.pattern.length);
-  const match: Match = { matchedPrefix, decision: rule.decision };
-  if (program) {
-    matchedPrefix[0] = program.name;
-    match.resolvedProgram = program.path;
+/** The ids of a search come in ascending runs, and are mostly two or three. */
+function sortIds(ids: number[]): void {
+  if (ids.length > 8) ids.sort((left, right) => left - right);
+  for (let next = 1; next < ids.length; next++) {
+    const id = ids[next]!;
+    let at = next;
+    for (; at > 0 && ids[at - 1]! > id; at--) ids[at] = ids[at - 1]!;
+    ids[at] = id;
   }
-  if (rule.justification !== undefined) match.justification = rule.justification;
-  if (rule.source) match.source = { file: rule.source.file, line: rule.source.line };
-  return match;
 }

@@ -14,7 +14,7 @@ function shellName(program: string, platform: Platform | undefined): string {
 /** The script of `[bash | zsh | sh, "-c" | "-lc", script]`. */
 export function bashScriptOf(argv: Argv, platform?: Platform): string | undefined {
   if (argv.length !== 3 || (argv[1] !== "-lc" && argv[1] !== "-c")) return undefined;
-  const name = shellName(argv[0]!, platform);
+  const name = argv[0] === "bash" ? "bash" : shellName(argv[0]!, platform);
   return name === "bash" || name === "zsh" || name === "sh" ? argv[2] : undefined;
 }
 
@@ -34,8 +34,12 @@ export function powerShellSegments(argv: Argv): Argv[] | undefined {
 
 /** Cuts a command as Codex does: the commands of a plain script, or else the whole argv. Throws `invalid-command`. */
 export function segments(argv: Argv, options?: { platform?: Platform }): Argv[] {
+  return segmentsOn(options?.platform, argv);
+}
+
+export function segmentsOn(platform: Platform | undefined, argv: Argv): Argv[] {
   checkArgv(argv);
-  const script = bashScriptOf(argv, options?.platform);
+  const script = bashScriptOf(argv, platform);
   if (script !== undefined) return readPlainScript(script) ?? [argv];
-  return (options?.platform === "windows" && powerShellSegments(argv)) || [argv];
+  return (platform === "windows" && powerShellSegments(argv)) || [argv];
 }

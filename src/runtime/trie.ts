@@ -14,7 +14,6 @@
 // string that is made the first time it is needed. A FORK reads no token: each slot leads to the chain of one rule.
 //
 // A search ends whatever the arrays hold: every step takes a token, probes are counted, and forks do not nest.
-import { ALL_DECISIONS } from "./decisions.ts";
 import type { Argv } from "./types.ts";
 
 export interface Trie {
@@ -26,6 +25,8 @@ export interface Trie {
 /** Gives the mask of the rules that are a prefix of `argv`, and adds their ids to `ids`, in no order. */
 export type Search = (argv: Argv, ids?: number[]) => number;
 
+// The bundler inlines these only as long as this file imports no value.
+const DECISION_BITS = 15;
 export const FORK = 16;
 export const LOW_BITS = 6;
 export const EVERY_UNIT = -1;
@@ -67,46 +68,56 @@ export function idsAt(nodes: Int32Array, node: number, ids: number[]): void {
   for (let index = Math.max(start, 0); index < end; index++) ids.push(nodes[index]!);
 }
 
-export function searchOf(trie: Trie): Search {
-  const { nodes } = trie;
-  const tokens = new Array<string | undefined>(trie.starts.length);
+/** A trie, and the strings of those of its tokens that have been compared so far. */
+interface OpenTrie extends Trie {
+  readonly tokens: (string | undefined)[];
+}
 
-  function childOf(node: number, slotCount: number, token: string): number {
+/** One loop with no call on its usual way: to split it up costs a quarter of a decision's time. */
+function searchFrom(trie: OpenTrie, argv: Argv, ids: number[] | undefined, start: number, startDepth: number): number {
+  const { nodes, tokens } = trie;
+  let found = 0;
+  let node = start;
+  for (let depth = startDepth; ; depth++) {
+    const header = nodes[node]!;
+    const slotCount = header >>> LOW_BITS;
+    found |= header;
+    if (ids !== undefined && header & DECISION_BITS) idsAt(nodes, node, ids);
+    if (slotCount === 0 || depth >= argv.length) break;
+    if (header & FORK) {
+      if (start === 0) found |= searchChains(trie, argv, ids, node, depth);
+      break;
+    }
+    const token = argv[depth]!;
     const hash = hashOf(token, nodes[node + 1]!);
     let slot = firstSlot(hash, slotCount);
+    let child = 0;
     for (let probes = slotCount; probes > 0; probes--) {
-      const child = nodes[slotAt(node, slot) + 1];
-      if (!child) break;
-      const key = nodes[slotAt(node, slot)]!;
-      if ((key & 63) === tagOf(hash) && (tokens[key >>> LOW_BITS] ??= tokenAt(trie, key >>> LOW_BITS)) === token)
-        return child;
+      const address = slotAt(node, slot);
+      child = nodes[address + 1]! | 0;
+      if (child === 0) break;
+      const key = nodes[address]!;
+      if ((key & 63) === tagOf(hash) && (tokens[key >>> LOW_BITS] ??= tokenAt(trie, key >>> LOW_BITS)) === token) break;
+      child = 0;
       if (++slot === slotCount) slot = 0;
     }
-    return 0;
+    if (child === 0) break;
+    node = child;
   }
+  return found & DECISION_BITS;
+}
 
-  function search(argv: Argv, ids: number[] | undefined, start: number, startDepth: number): number {
-    let found = 0;
-    let node = start;
-    for (let depth = startDepth; ; depth++) {
-      const header = nodes[node]!;
-      const slotCount = header >>> LOW_BITS;
-      found |= header;
-      if (ids !== undefined && header & ALL_DECISIONS) idsAt(nodes, node, ids);
-      if (slotCount === 0 || depth >= argv.length) break;
-      if (header & FORK) {
-        for (let slot = 0; start === 0 && slot < slotCount; slot++) {
-          const chain = nodes[slotAt(node, slot) + 1];
-          if (!chain) break;
-          found |= search(argv, ids, chain, depth);
-        }
-        break;
-      }
-      node = childOf(node, slotCount, argv[depth]!);
-      if (node === 0) break;
-    }
-    return found & ALL_DECISIONS;
+function searchChains(trie: OpenTrie, argv: Argv, ids: number[] | undefined, fork: number, depth: number): number {
+  let found = 0;
+  for (let slot = 0; slot < trie.nodes[fork]! >>> LOW_BITS; slot++) {
+    const chain = trie.nodes[slotAt(fork, slot) + 1];
+    if (!chain) break;
+    found |= searchFrom(trie, argv, ids, chain, depth);
   }
+  return found;
+}
 
-  return (argv, ids) => search(argv, ids, 0, 0);
+export function searchOf({ nodes, text, starts }: Trie): Search {
+  const trie: OpenTrie = { nodes, text, starts, tokens: new Array(starts.length) };
+  return (argv, ids) => searchFrom(trie, argv, ids, 0, 0);
 }

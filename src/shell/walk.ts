@@ -20,31 +20,23 @@ const NESTING_NODES = new Set([
   "ExtendedGlob",
 ]);
 
-class MeteredText extends String {
-  private readonly text: string;
-  private readonly work: Work;
-
-  constructor(text: string, work: Work) {
-    super(text);
-    this.text = text;
-    this.work = work;
-  }
-
-  override charCodeAt(index: number): number {
-    this.work.spend(1);
-    return this.text.charCodeAt(index);
-  }
-
-  override slice(start?: number, end?: number): string {
-    this.work.spend(NODE_COST);
-    return this.text.slice(start, end);
-  }
-
-  override indexOf(wanted: string, from = 0): number {
-    const found = this.text.indexOf(wanted, from);
-    this.work.spend(1 + ((found < 0 ? this.text.length : found) - from) / 64);
-    return found;
-  }
+/** Not a subclass of `String`: V8 slows every string method of the whole process, the host's too, once there is one. */
+function metered(text: string, work: Work): string {
+  return Object.assign(Object(text), {
+    charCodeAt(index: number): number {
+      work.spend(1);
+      return text.charCodeAt(index);
+    },
+    slice(start?: number, end?: number): string {
+      work.spend(NODE_COST);
+      return text.slice(start, end);
+    },
+    indexOf(wanted: string, from = 0): number {
+      const found = text.indexOf(wanted, from);
+      work.spend(1 + ((found < 0 ? text.length : found) - from) / 64);
+      return found;
+    },
+  });
 }
 
 function occurrences(text: string, part: string): number {
@@ -67,7 +59,7 @@ function parseWithin(text: string, work: Work): SyntaxNode {
   const openings = openingsIn(text);
   work.spend(OPENING_COST * openings);
   const cost = worstCost(text, openings);
-  if (cost > NOT_WORTH_METERING) return parse(new MeteredText(text, work) as unknown as string);
+  if (cost > NOT_WORTH_METERING) return parse(metered(text, work));
   work.spend(cost + 64);
   return parse(text);
 }
