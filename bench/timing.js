@@ -44,7 +44,7 @@ function typicalTimes(contenders, rounds) {
 }
 
 /** Nanoseconds for one input, by contender. */
-export async function race(title, contenders, rounds = 41) {
+export async function race(title, contenders, rounds = 21) {
   progress(title);
   const samples = [];
   for (let round = 0; round < rounds; round++) {

@@ -590,6 +590,17 @@ function searchTable(table: RuleIndex, argv: Argv, ids?: number[]): number {
   return found | table.searchFolded(argv.slice(0, table.foldedDepth).map(foldToken), ids);
 }
 
+/** Mostly there are two or three, for which `sort` is slow to start. */
+function sortIds(ids: number[]): void {
+  if (ids.length > 8) ids.sort((left, right) => left - right);
+  for (let next = 1; next < ids.length; next++) {
+    const id = ids[next]!;
+    let at = next;
+    for (; at > 0 && ids[at - 1]! > id; at--) ids[at] = ids[at - 1]!;
+    ids[at] = id;
+  }
+}
+
 function bitOf(decision: Decision): number {
   return decision === "allow" ? 1 : decision === "prompt" ? 2 : decision === "prompt-user" ? 4 : 8;
 }
@@ -640,19 +651,71 @@ function resolveProgram(token: string, platform: Platform, place?: MatchOptions)
 
 const DECISIONS: readonly Decision[] = ["allow", "prompt", "prompt-user", "forbidden"];
 
+const STRICTEST: readonly (Decision | undefined)[] = [undefined, ...DECISIONS];
+
 function strictestIn(mask: number): Decision | undefined {
-  return mask === 0 ? undefined : DECISIONS[31 - Math.clz32(mask)];
+  return STRICTEST[32 - Math.clz32(mask)];
 }
 
-function matchOf(rule: PrefixRule, argv: Argv, program?: ResolvedProgram): Match {
-  const matchedPrefix = argv.slice(0, rule.pattern.length);
-  const match: Match = { matchedPrefix, decision: rule.decision };
+/** What a match says of its rule. Unlike rules, all outlines have the same fields. */
+interface Outline {
+  readonly length: number;
+  readonly decision: Decision;
+  readonly bit: number;
+  readonly justification: string | undefined;
+  readonly source: SourceLine | undefined;
+  /** It names one program twice, and so matches twice. */
+  readonly repeatsHead: boolean;
+}
+
+function outlineOf({ pattern, decision, justification, source }: PrefixRule): Outline {
+  const heads = pattern[0]!;
+  const repeatsHead = typeof heads !== "string" && new Set(heads).size < heads.length;
+  return { length: pattern.length, decision, bit: bitOf(decision), justification, source, repeatsHead };
+}
+
+/** The list with one more item. The given list may be changed. */
+function appended<T>(list: T[] | undefined, item: T): T[] {
+  if (list === undefined) return [item];
+  if (list.length === 1) return [list[0]!, item];
+  if (list.length === 2) return [list[0]!, list[1]!, item];
+  if (list.length === 3) return [list[0]!, list[1]!, list[2]!, item];
+  if (list.length === 4) return [list[0]!, list[1]!, list[2]!, list[3]!, item];
+  list.push(item);
+  return list;
+}
+
+function prefixOf(words: readonly string[], length: number): string[] {
+  switch (length) {
+    case 1:
+      return [words[0]!];
+    case 2:
+      return [words[0]!, words[1]!];
+    case 3:
+      return [words[0]!, words[1]!, words[2]!];
+    case 4:
+      return [words[0]!, words[1]!, words[2]!, words[3]!];
+    default:
+      return words.slice(0, length);
+  }
+}
+
+function matchOf(outline: Outline, argv: Argv, program?: ResolvedProgram): Match {
+  const { decision, justification } = outline;
+  const matchedPrefix = prefixOf(argv, outline.length);
+  const source = outline.source && { file: outline.source.file, line: outline.source.line };
+  if (source && !program) {
+    return justification === undefined
+      ? { matchedPrefix, decision, source }
+      : { matchedPrefix, decision, justification, source };
+  }
+  const match: Match = { matchedPrefix, decision };
   if (program) {
     matchedPrefix[0] = program.name;
     match.resolvedProgram = program.path;
   }
-  if (rule.justification !== undefined) match.justification = rule.justification;
-  if (rule.source) match.source = { file: rule.source.file, line: rule.source.line };
+  if (justification !== undefined) match.justification = justification;
+  if (source) match.source = source;
   return match;
 }
 
@@ -668,7 +731,6 @@ function createMatcher(
   const only = views.length === 1 && !hasFolded ? views[0] : undefined;
 
   function search(argv: Argv): number {
-    if (only) return only.table.searchExact(argv) & only.mask;
     let found = 0;
     for (let index = 0; index < views.length; index++)
       found |= searchTable(views[index]!.table, argv) & views[index]!.mask;
@@ -683,7 +745,7 @@ function createMatcher(
     for (const { table, mask } of views) {
       const ids: number[] = [];
       if ((searchTable(table, argv, ids) & mask) === 0) continue;
-      if (ids.length > 1) ids.sort((left, right) => left - right);
+      sortIds(ids);
       for (const id of ids) {
         const rule = table.rule(id);
         if ((bitOf(rule.decision) & mask) === 0) continue;
@@ -710,15 +772,16 @@ function createMatcher(
     return program && accepts(program.name, program.path) ? program : undefined;
   }
 
+  function searchByName(argv: Argv, options?: MatchOptions): number {
+    const program = programOf(argv, options);
+    if (!program) return 0;
+    const renamed = [program.name, ...argv.slice(1)];
+    if (!hasFolded) return search(renamed);
+    return hitsOf(renamed, program.path).reduce((found, hit) => found | bitOf(hit.rule.decision), 0);
+  }
+
   function decide(argv: Argv, options?: MatchOptions): Decision | undefined {
-    let found = search(argv);
-    const program = found === 0 ? programOf(argv, options) : undefined;
-    if (program) {
-      const renamed = [program.name, ...argv.slice(1)];
-      if (!hasFolded) found = search(renamed);
-      else for (const hit of hitsOf(renamed, program.path)) found |= bitOf(hit.rule.decision);
-    }
-    return strictestIn(found);
+    return strictestIn((only ? only.table.searchExact(argv) & only.mask : search(argv)) || searchByName(argv, options));
   }
 
   function find(argv: Argv, options?: MatchOptions): ReturnType<Matcher["find"]> {
@@ -727,10 +790,32 @@ function createMatcher(
     return { hits: program ? hitsOf([program.name, ...argv.slice(1)], program.path) : hits, program };
   }
 
-  function match(argv: Argv, options?: MatchOptions): Match[] {
-    const { hits, program } = find(argv, options);
-    return hits.map(({ rule }) => matchOf(rule, argv, program));
+  /** By rule id, as far as `matchInOnly` has met them. */
+  const outlines: (Outline | undefined)[] = [];
+  const pending: number[] = [];
+
+  /** What `findMatches` gives, without its lists on the way to a direct match. That halves the time. */
+  function matchInOnly({ table, mask }: View, argv: Argv, options?: MatchOptions): Match[] {
+    while (pending.length > 0) pending.pop();
+    table.searchExact(argv, pending);
+    if (pending.length > 1) sortIds(pending);
+    let matches: Match[] | undefined;
+    for (let index = 0; index < pending.length; index++) {
+      const id = pending[index]!;
+      const outline = (outlines[id] ??= outlineOf(table.rule(id)));
+      if (outline.repeatsHead) return findMatches(argv, options);
+      if (outline.bit & mask) matches = appended(matches, matchOf(outline, argv));
+    }
+    return matches ?? (programOf(argv, options) ? findMatches(argv, options) : []);
   }
+
+  function findMatches(argv: Argv, options?: MatchOptions): Match[] {
+    const { hits, program } = find(argv, options);
+    return hits.map(({ rule }) => matchOf(outlineOf(rule), argv, program));
+  }
+
+  const match: Matcher["match"] = (argv, options) =>
+    only ? matchInOnly(only, argv, options) : findMatches(argv, options);
 
   return { decide, match, find, programOf, executables };
 }
@@ -824,75 +909,102 @@ function shellName(program: string, platform: Platform | undefined): string {
 /** The script of `[bash | zsh | sh, "-c" | "-lc", script]`. */
 function bashScriptOf(argv: Argv, platform?: Platform): string | undefined {
   if (argv.length !== 3 || (argv[1] !== "-lc" && argv[1] !== "-c")) return undefined;
-  const name = shellName(argv[0]!, platform);
+  const name = argv[0] === "bash" ? "bash" : shellName(argv[0]!, platform);
   return name === "bash" || name === "zsh" || name === "sh" ? argv[2] : undefined;
 }
 
-function isBlank(character: string): boolean {
-  return character === " " || character === "\t" || character === "\r" || character === "\v" || character === "\f";
+/** For each ASCII character: 0 if it ends a bare word, 1 if it is plain, 3 if it can make a word no program. */
+const CHARACTER_KINDS = Uint8Array.from({ length: 128 }, (_, code) => {
+  const character = String.fromCharCode(code);
+  return /[\s'"&|;<>(){}[\]*?\\~^#$`]/.test(character) ? 0 : /[!\d=%@]/.test(character) ? 3 : 1;
+});
+
+/** The whole of a word that has quotes, and where it ends; `undefined` if it makes the script opaque. */
+function readQuotedWord(script: string, start: number): [word: string, end: number] | undefined {
+  let word = "";
+  let at = start;
+  for (let parts = 0; ; parts++) {
+    const [from, opening] = [at, script[at]];
+    if (opening === "'" || opening === '"') {
+      at = script.indexOf(opening, from + 1) + 1;
+      const quoted = script.slice(from + 1, at - 1);
+      if (at === 0 || (opening === '"' && /[$`]|\\(?:[\\\n]|$)/.test(quoted))) return undefined;
+      word += quoted;
+    } else {
+      while (at < script.length && CHARACTER_KINDS[script.charCodeAt(at)] !== 0) at++;
+      if (at === from) return word === "" && parts > 1 ? undefined : [word, at];
+      if (opening === "=") return undefined;
+      word += script.slice(from, at);
+    }
+  }
 }
 
-const BARE_RUN = /[^ \t\r\v\f\n'"&|;<>(){}[\]*?\\~^#$`]+/y;
+const KEYWORDS = "if for while until case select function export declare typeset readonly local unset unsetenv".split(
+  " ",
+);
 
-const NOT_A_PROGRAM =
-  /^(?:(?:!|-?\d+|if|for|while|until|case|select|function|export|declare|typeset|readonly|local|unset|unsetenv)$|(?:[A-Za-z1-9]\w*|_\w+)(?:\+?=|[%@]))/;
+/** For each first letter, a bit for the length of each keyword. Most programs then need no closer look. */
+const KEYWORD_LENGTHS = Uint16Array.from({ length: 128 }, (_, code) =>
+  KEYWORDS.reduce((bits, keyword) => (keyword.charCodeAt(0) === code ? bits | (1 << keyword.length) : bits), 0),
+);
+
+const NOT_A_PROGRAM = new RegExp(`^(?:(?:!|-?\\d+|${KEYWORDS.join("|")})$|(?:[A-Za-z1-9]\\w*|_\\w+)(?:\\+?=|[%@]))`);
 
 /** The commands of a plain script, or `undefined` if it is opaque. */
 function readPlainScript(script: string): string[][] | undefined {
-  const commands: string[][] = [];
-  let words: string[] = [];
+  const { length } = script;
+  const kinds = CHARACTER_KINDS;
+  let commands: string[][] | undefined;
+  let words: string[] | undefined;
   let commandIsDue = false;
   let afterBackslash = false;
   let wordEnd = -1;
   let at = script.charCodeAt(0) === 0xfeff ? 1 : 0;
-  while (at < script.length) {
-    const character = script[at]!;
-    if (isBlank(character)) {
-      at++;
-      continue;
+  while (at < length) {
+    const start = at;
+    const first = script.charCodeAt(at);
+    let code = first;
+    let seen = 0;
+    for (let kind: number; (kind = code < 128 ? kinds[code]! : 1) !== 0; ) {
+      seen |= kind;
+      code = ++at < length ? script.charCodeAt(at) : 0x20;
     }
-    afterBackslash = character === "\\";
-    if (afterBackslash) {
+    if (code === 0x27 || code === 0x22) {
+      const quoted = words && readQuotedWord(script, start);
+      if (!words || !quoted) return undefined;
+      words.push(quoted[0]);
+      wordEnd = at = quoted[1];
+      afterBackslash = false;
+    } else if (seen !== 0) {
+      if (first === 0x3d) return undefined;
+      const word = script.substring(start, at);
+      const needsLook = !words && (seen === 3 || (first < 128 && (KEYWORD_LENGTHS[first]! >> (at - start)) & 1));
+      if (needsLook && NOT_A_PROGRAM.test(word)) return undefined;
+      words = appended(words, word);
+      wordEnd = at;
+      commandIsDue = afterBackslash = false;
+      if (code === 0x20) at++;
+    } else if (code === 0x20 || (code >= 0x09 && code <= 0x0d && code !== 0x0a)) at++;
+    else if (code === 0x5c) {
       const next = script[at + 1];
       if (next !== "\n" && (at === wordEnd || (next !== " " && next !== "\t"))) return undefined;
       at += 2;
-    } else if (character !== "\n" && character !== ";" && character !== "|" && character !== "&") {
-      let word = "";
-      let parts = 0;
-      for (; at < script.length; parts++) {
-        const start = at;
-        const opening = parts === 0 ? character : script[at];
-        if (opening === " ") break;
-        if (opening === "'" || opening === '"') {
-          at = script.indexOf(opening, start + 1) + 1;
-          if (at === 0 || words.length === 0) return undefined;
-          const quoted = script.slice(start + 1, at - 1);
-          if (opening === '"' && /[$`]|\\(?:[\\\n]|$)/.test(quoted)) return undefined;
-          word += quoted;
-        } else {
-          BARE_RUN.lastIndex = at;
-          if (!BARE_RUN.test(script)) break;
-          if (opening === "=") return undefined;
-          at = BARE_RUN.lastIndex;
-          word += script.slice(start, at);
-        }
-      }
-      if (parts === 0 || (words.length === 0 ? NOT_A_PROGRAM.test(word) : word === "" && parts > 1)) return undefined;
-      if (words.push(word) === 1) commands.push(words);
-      commandIsDue = false;
-      wordEnd = at;
+      afterBackslash = true;
     } else {
       at++;
-      if (character !== "\n") {
-        const doubled = character !== ";" && script[at] === character;
-        if (words.length === 0 || (character === "&" && !doubled)) return undefined;
-        commandIsDue = character !== ";";
-        if (doubled) at++;
+      if (code !== 0x0a) {
+        const isDoubled = code !== 0x3b && at < length && script.charCodeAt(at) === code;
+        if (!words || !(code === 0x3b || code === 0x7c || (code === 0x26 && isDoubled))) return undefined;
+        commandIsDue = code !== 0x3b;
+        if (isDoubled) at++;
       }
-      if (words.length > 0) words = [];
+      if (words) commands = appended(commands, words);
+      words = undefined;
+      afterBackslash = false;
     }
   }
-  return commandIsDue || afterBackslash || commands.length === 0 ? undefined : commands;
+  if (commandIsDue || afterBackslash) return undefined;
+  return words ? appended(commands, words) : commands;
 }
 
 /** Where the script stands in `[pwsh | powershell, -NoLogo | -NoProfile …, -Command | -c, script, …]`; else 0. */
@@ -972,12 +1084,11 @@ function powerShellSegments(argv: Argv): Argv[] | undefined {
   return index > 0 ? readPowerShell(argv[index]!) : undefined;
 }
 
-/** Cuts a command as Codex does: the commands of a plain script, or else the whole argv. Throws `invalid-command`. */
-function segments(argv: Argv, options?: { platform?: Platform }): Argv[] {
+function segmentsOn(platform: Platform | undefined, argv: Argv): Argv[] {
   checkArgv(argv);
-  const script = bashScriptOf(argv, options?.platform);
+  const script = bashScriptOf(argv, platform);
   if (script !== undefined) return readPlainScript(script) ?? [argv];
-  return (options?.platform === "windows" && powerShellSegments(argv)) || [argv];
+  return (platform === "windows" && powerShellSegments(argv)) || [argv];
 }
 
 function strictestOf(items: readonly { decision: Decision }[]): Decision | undefined {
@@ -986,22 +1097,29 @@ function strictestOf(items: readonly { decision: Decision }[]): Decision | undef
   return strictestIn(mask);
 }
 
+function fallbackFor(segment: Argv, unmatched: EvaluateOptions["unmatched"]): Decision {
+  const decision = typeof unmatched === "function" ? unmatched(segment) : unmatched;
+  if (DECISIONS.includes(decision)) return decision;
+  throw new RulescError("invalid-request", "`unmatched` must give a decision");
+}
+
 function evaluateWith(
   match: Policy["match"],
   platform: Platform,
   argv: Argv,
   options: EvaluateOptions,
 ): Evaluation {
-  const decided = segments(argv, { platform: options?.platform ?? platform }).map((segment) => {
+  const cut = segmentsOn(options?.platform ?? platform, argv);
+  const decided = new Array<Evaluation["segments"][number]>(cut.length);
+  let found = 0;
+  for (let index = 0; index < cut.length; index++) {
+    const segment = cut[index]!;
     const matches = match(segment, options);
-    const unmatched = options?.unmatched;
-    const decision = strictestOf(matches) ?? (typeof unmatched === "function" ? unmatched(segment) : unmatched);
-    if (matches.length === 0 && !DECISIONS.includes(decision)) {
-      throw new RulescError("invalid-request", "`unmatched` must give a decision");
-    }
-    return { argv: segment, decision, matches };
-  });
-  return { decision: strictestOf(decided)!, segments: decided };
+    const decision = strictestOf(matches) ?? fallbackFor(segment, options?.unmatched);
+    found |= bitOf(decision);
+    decided[index] = { argv: segment, decision, matches };
+  }
+  return { decision: strictestIn(found)!, segments: decided };
 }
 
 function assemble(

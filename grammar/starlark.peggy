@@ -16,7 +16,7 @@ File = lines:Line* { return lines.flat(); }
 
 // Statements
 
-Line = LiteralCall / SimpleLine / Def / If / For
+Line = PlainCall / LiteralCall / SimpleLine / Def / If / For
 
 Block
   = ":" @SimpleLine
@@ -162,6 +162,8 @@ FormatPart
 // Short cuts. Most of a rule file is calls with literal arguments, and these spare them the descent through the
 // operators. Each gives the node that the long way would, and looks at most two brackets deep before it gives up.
 
+PlainCall = PLAIN_CALL NEWLINE { return options.plainCall(values[offset()], start(), ends[offset()]); }
+
 LiteralCall = object:Name "(" list:LiteralArgument|1.., ","| ","? ")" NEWLINE {
   const stop = ends[range().end - 2];
   const value = { kind: "call", at: object.at, object, arguments: tree.checkArguments(compact(list)), end: stop };
@@ -180,6 +182,7 @@ FlatList = "[" items:Literal|1.., ","| ","? "]" { return { kind: "list", at: sta
 
 NAME = "n"
 LITERAL = "k"
+PLAIN_CALL = "S"
 OPERATOR = "o"
 AND_OR = "&"
 AUGMENTED = "a"

@@ -50,6 +50,10 @@ await build({
   platform: "node",
   target: "node20",
   packages: "external",
+  // msgpackr's reader without `eval` is CommonJS, of which no bundler can drop the unused part: a tenth of the runtime.
+  // It is made from this source in the same way, by taking `Function` away.
+  alias: { "msgpackr/unpack-no-eval": "./node_modules/msgpackr/unpack.js" },
+  define: { Function: "undefined" },
 });
 await bundleCli(manifest);
 writeDeclarations(project, entries);

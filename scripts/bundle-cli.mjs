@@ -6,7 +6,7 @@ import { createRequire } from "node:module";
 import { relative, resolve } from "node:path";
 import { build } from "esbuild";
 
-const BUNDLED = ["msgpackr", "smol-toml", "unbash"];
+const BUNDLED = ["commander", "msgpackr", "smol-toml", "unbash"];
 const HOOK_BUNDLES = ["hook-ruling", "unbash"];
 /** In CommonJS, `require` is a parameter of the module, and can be replaced. */
 const CACHED_REQUIRE = `require = ((require, exports) => {
@@ -37,7 +37,13 @@ export async function bundleCli({ version, dependencies }) {
       });
       bundler.onResolve({ filter: /^\.\/unbash\.cjs$/ }, () => ({ external: true }));
       bundler.onResolve({ filter: /^unbash$/ }, () => ({ path: "unbash", namespace: "lazy" }));
-      bundler.onLoad({ filter: /./, namespace: "lazy" }, () => ({ contents: LAZY_UNBASH }));
+      // commander needs this only for subcommands in other executables, and it takes longer to load than commander.
+      bundler.onResolve({ filter: /^node:child_process$/ }, ({ importer }) =>
+        /node_modules[\\/]commander[\\/]/.test(importer) ? { path: "nothing", namespace: "lazy" } : undefined,
+      );
+      bundler.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
+        contents: path === "unbash" ? LAZY_UNBASH : "",
+      }));
     },
   };
   // The loop also meets the entries that the plugin adds on the way.
@@ -60,5 +66,5 @@ export async function bundleCli({ version, dependencies }) {
   const save = 'process.argv.slice(1).forEach(require("./scripts/bytecode.cjs").saveBytecode)';
   execFileSync(process.execPath, ["-e", save, ...HOOK_BUNDLES.map((name) => `dist/cli/${name}.cjs`)]);
   const notices = BUNDLED.map((name) => `${name}\n\n${readFileSync(`node_modules/${name}/LICENSE`, "utf8")}`);
-  writeFileSync("dist/cli/LICENSES.txt", notices.join("\n\n"));
+  writeFileSync("dist/LICENSES.txt", notices.join("\n\n"));
 }

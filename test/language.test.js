@@ -100,4 +100,34 @@ test("any mutation of a program gives a policy or a diagnostic with a line", () 
   );
 });
 
+test("a plain call means what it would if it were parsed, and so do its errors", () => {
+  const strings = ['"a"', '"b c"', '"é😀"', '"prompt"', '""', '"x, pattern="', '"]"', "'a'", '"\\n"', '"a\tb"'];
+  const lists = ['["a"]', '["a",["b", "c"]]', '["a",]', "[]", '[[["a"]]]', '["a" "b"]', "1"];
+  const argument = fc.tuple(
+    fc.constantFrom("", "", "pattern=", "decision = ", "justification=", "match=", "name=", "if="),
+    fc.constantFrom(...strings, ...lists, ...lists.slice(0, 2)),
+  );
+  const call = fc
+    .tuple(
+      fc.constantFrom("", "", "", "if True:\n  ", "if True:\n", " ", "x = \\\n", "prefix_rule = len\n"),
+      fc.constantFrom('prefix_rule(["a"], ', "prefix_rule(", "network_rule(", "host_executable("),
+      fc.array(argument, { maxLength: 3 }),
+      fc.constantFrom(")", ")", ",)", ").x"),
+    )
+    .map(([before, start, args, end]) => before + start + args.map((each) => each.join("")).join(", ") + end);
+  const resultOf = (text) => {
+    const { policy, diagnostics } = compile(sourcesOf(text));
+    return [policy?.rules(), diagnostics];
+  };
+  let compiled = 0;
+  const property = fc.property(call, fc.constantFrom("", "\n", "\r\n"), (text, end) => {
+    const result = resultOf(text + end);
+    if (result[0]) compiled++;
+    // A space at the end of the line takes the long way.
+    assert.equal(result, resultOf(`${text} ${end}`));
+  });
+  holds(property, 3000);
+  assert.ok(compiled > 30);
+});
+
 test.run();

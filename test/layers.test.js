@@ -173,4 +173,11 @@ test("an unknown key in the requirements draws a warning, and a byte-order mark 
   );
 });
 
+test("a 64-bit integer in Codex's configuration is no fault", () => {
+  const { root, load } = world({ "src/app": "trusted" });
+  const config = join(root, "home/config.toml");
+  writeFileSync(config, `model_context_window = 9223372036854775807\n${readFileSync(config, "utf8")}`);
+  assert.match(namesIn(load()), "root sub");
+});
+
 test.run();

@@ -22,6 +22,7 @@ const runaways = {
   "deep operators": [`${"-".repeat(100_000)}1`, "nesting"],
   "too many heads": [`heads = [str(n) for n in range(1000)]\n${FOREVER}prefix_rule([heads])`, "1,000,000 rules"],
   "too many lines": ['prefix_rule(["a"])\n'.repeat(1_000_001), "1,000,000 rules"],
+  "a list of 10 million items": [`x = [${"1,".repeat(10_000_000)}]`, "3,000,000 tokens"],
   "a huge file": ["#".repeat(2 ** 26 + 1), "64 MiB"],
 };
 

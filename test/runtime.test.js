@@ -1,7 +1,8 @@
+import { execFileSync } from "node:child_process";
 import { createPolicy } from "rulesc/runtime";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { policyOf, throwsCode } from "./support/helpers.js";
+import { policyOf, ROOT, throwsCode } from "./support/helpers.js";
 
 const EMPTY = { platform: "posix", prefixRules: [], networkRules: [], hostExecutables: [] };
 const resolved = (policy, program, options) => policy.match([program], options)[0]?.resolvedProgram;
@@ -100,6 +101,13 @@ test("createPolicy refuses rules that would silently do nothing", () => {
   ];
   for (const change of changes) throwsCode(() => createPolicy({ ...EMPTY, ...change }), "invalid-rules");
   throwsCode(() => createPolicy(null), "invalid-rules");
+});
+
+test("importing rulesc leaves the strings of its host as fast as they were", () => {
+  const check =
+    'await import("rulesc"); await import("rulesc/judge"); console.log(%HasFastProperties(String.prototype))';
+  const flags = ["--allow-natives-syntax", "--input-type=module", "-e", check];
+  assert.is(execFileSync(process.execPath, flags, { cwd: ROOT, encoding: "utf8" }), "true\n");
 });
 
 test.run();

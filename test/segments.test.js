@@ -98,6 +98,7 @@ test("the bundled runtime is at most 16 kB, and runs without Node's globals or e
     write: false,
   }).outputFiles;
   assert.ok(gzipSync(text).length <= 16_000, `${gzipSync(text).length} bytes`);
+  assert.not.match(text, /\bFunction\(/);
   const why = `\ufeff${"é😀".repeat(50)}`;
   const bytes = toBytes(policyOf(`prefix_rule(["git", "push"], "forbidden", justification="${why}")`));
   const use = `rulesc.evaluate(rulesc.loadPolicy(Uint8Array.from([${bytes}])), ["sh", "-c", "ls; /bin/git push"], { unmatched: "allow" })`;

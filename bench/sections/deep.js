@@ -64,12 +64,15 @@ export async function run({ folder, chart }) {
   const calls = {
     plain: callWith(allowed(scriptsOf(rules), "&&")),
     parsed: callWith(allowed(richScriptsOf(rules), '"id-$(')),
+    denied: callWith(scriptsOf(rules).find((script) => judge(policy, script).decision === "forbidden")),
   };
-  for (const call of Object.values(calls)) assert.match(runProcess(...call).stdout, /"allow"/);
+  for (const [name, call] of Object.entries(calls))
+    assert.match(runProcess(...call).stdout, name === "denied" ? /"deny"/ : /"allow"/);
   const time = raceProcesses("the hook", { node: [[process.execPath, "-e", "0"]], ...calls }, 61);
   const hookRows = [
     ["plain", "plain", 1.5],
     ["needs the full parser", "parsed", 1.8],
+    ["plain, and denied", "denied", 1.5],
   ].map(([Script, key, target]) => ({
     Script,
     "`node -e 0`": showTime(time.node),

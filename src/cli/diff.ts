@@ -162,7 +162,8 @@ export async function diff(
 ): Promise<number> {
   if (base === undefined && second === undefined) usageError("give two policies, or one with --base REV");
   const after = await openPolicy([second ?? first]);
-  const before = base === undefined ? await openPolicy([first]) : openAtRevision(base, first, partsOf(after).platform);
+  const before =
+    base === undefined ? await openPolicy([first]) : openAtRevision(base, first, partsOf(after).header.platform);
   const report = withCauses(compare(before, after), before, after);
   const forJson = (change: Change & { loosens?: boolean }): object => ({
     ...change,

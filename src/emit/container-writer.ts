@@ -19,7 +19,10 @@ const packr = new Packr({ useRecords: false, variableMapSize: true });
 /** msgpackr drops a string's leading U+FEFF when it reads; the loader removes one leading NUL. */
 function guard(value: unknown): unknown {
   if (typeof value === "string") return value[0] === "\ufeff" || value[0] === "\0" ? `\0${value}` : value;
-  if (Array.isArray(value)) return value.some((item) => guard(item) !== item) ? value.map(guard) : value;
+  if (Array.isArray(value)) {
+    for (let at = 0; at < value.length; at++) if (guard(value[at]) !== value[at]) return value.map(guard);
+    return value;
+  }
   if (typeof value !== "object" || value === null) return value;
   if (ArrayBuffer.isView(value)) return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
   return Object.fromEntries(

@@ -4,9 +4,10 @@ import { alternativesOf } from "../runtime/text.ts";
 import type { HostExecutable, MatchOptions, NetworkRule, Origin, PrefixRule, RuleSet } from "../runtime/types.ts";
 import { pastLimit } from "../starlark/budget.ts";
 import { StarlarkError } from "../starlark/errors.ts";
-import type { Tokens } from "../starlark/lexer.ts";
+import { plainCallPattern } from "../starlark/plain-calls.ts";
 import { run } from "../starlark/run.ts";
 import { asBool, asList, builtin } from "../starlark/signature.ts";
+import type { Statement } from "../starlark/syntax.ts";
 import type { Thread, Value } from "../starlark/values.ts";
 import { checkExamples, type Example } from "./examples.ts";
 import { readLintComments } from "./lint-comments.ts";
@@ -16,6 +17,11 @@ import { argumentOf, parseFile, positionOfItem } from "./starlark-file.ts";
 
 const MAX_RULES = 1_000_000;
 const RULE_LIMIT = "1,000,000 rules";
+/** Not with examples, whose positions are all asked for. */
+const PLAIN_CALL = plainCallPattern(
+  ["prefix_rule", "network_rule", "host_executable"],
+  ["pattern", "decision", "justification", "host", "protocol", "name", "paths"],
+);
 
 /** What the files of one compile build together. */
 export interface Compilation {
@@ -32,21 +38,13 @@ export function countRules(compilation: Compilation, added: number): void {
   compilation.ruleCount += added;
 }
 
-/** Spares a flat file that is sure to pass the limit the time and memory of parsing it. */
-function refuseTooManyCalls({ kinds, values, starts }: Tokens, compilation: Compilation): void {
-  let room = MAX_RULES - compilation.ruleCount;
-  if (kinds.length < room) return;
-  let firstExtra: number | undefined;
-  let depth = 0;
-  for (let index = 0; index < kinds.length; index++) {
-    const kind = kinds[index];
-    if (kind === ">" || kind === "<") depth += kind === ">" ? 1 : -1;
-    if (kind !== "n" || values[index] !== "prefix_rule") continue;
-    // Any use but a call may give the name another meaning.
-    if (kinds[index + 1] !== "(" || kinds[index - 1] === "D") return;
-    if (depth === 0 && "\n<".includes(kinds[index - 1] ?? "\n") && --room < 0) firstExtra ??= starts[index];
-  }
-  if (firstExtra !== undefined) throw pastLimit(RULE_LIMIT, firstExtra);
+/** Spares a flat file that is sure to pass the limit the time and memory of running it. */
+function refuseTooManyCalls(statements: readonly Statement[], compilation: Compilation): void {
+  const firstExtra = statements[MAX_RULES - compilation.ruleCount];
+  // With nothing but calls of these names in a file, each is the builtin.
+  const isDeclaration = (statement: Statement): boolean =>
+    statement.kind === "expression" && statement.value.kind === "call" && statement.value.plainIn !== undefined;
+  if (firstExtra && statements.every(isDeclaration)) throw pastLimit(RULE_LIMIT, firstExtra.at);
 }
 
 /** JSON, and much of TOML and `.env`, is valid Starlark that does nothing: a policy that would guard nothing. */
@@ -67,9 +65,8 @@ export function runRulesFile(file: SourceFile, compilation: Compilation): void {
 function evaluateRulesFile(file: SourceFile, compilation: Compilation): void {
   const { rules, executables, place } = compilation;
   const { platform } = rules;
-  const { statements, comments } = parseFile(file, compilation.strict, (tokens) =>
-    refuseTooManyCalls(tokens, compilation),
-  );
+  const { statements, comments } = parseFile(file, compilation.strict, PLAIN_CALL);
+  refuseTooManyCalls(statements, compilation);
   const lintIgnoreOf = readLintComments(file, comments);
   const pending: [PrefixRule, Example[]][] = [];
 
@@ -106,7 +103,8 @@ function evaluateRulesFile(file: SourceFile, compilation: Compilation): void {
 
   const builtins = [
     builtin("prefix_rule", "pattern decision? match? not_match? justification? canonical_matching?", (args, thread) => {
-      const [pattern, decision = "allow", match, notMatch, justification, canonical = false] = args;
+      // By index: a list pattern iterates, which is slow in code that has not warmed up.
+      const { 0: pattern, 1: decision = "allow", 2: match, 3: notMatch, 4: justification, 5: canonical = false } = args;
       const rule: PrefixRule = {
         pattern: pointingAt(thread, "pattern", 0, () => read.readPattern(pattern, thread.budget)),
         decision: pointingAt(thread, "decision", 1, () => read.readDecision(decision)),
@@ -117,7 +115,7 @@ function evaluateRulesFile(file: SourceFile, compilation: Compilation): void {
         );
       }
       if (asBool(canonical, "`canonical_matching`")) rule.canonicalMatching = true;
-      const examples = [...readExamples(notMatch, "not_match", 3, thread), ...readExamples(match, "match", 2, thread)];
+      const examples = readExamples(notMatch, "not_match", 3, thread).concat(readExamples(match, "match", 2, thread));
       countRules(compilation, alternativesOf(rule.pattern[0]!).length);
       rules.prefixRules.push(stamp(rule, thread));
       if (examples.length > 0) pending.push([rule, examples]);

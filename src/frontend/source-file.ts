@@ -37,7 +37,8 @@ export class SourceFile {
 
   lineOf(at: number): number {
     const starts = (this.lineStarts ??= findLineStarts(this.text));
-    let [low, high] = [0, starts.length];
+    let low = 0;
+    let high = starts.length;
     while (high - low > 1) {
       const middle = (low + high) >>> 1;
       if (starts[middle]! <= at) low = middle;

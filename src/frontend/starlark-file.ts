@@ -10,13 +10,13 @@ export interface ParsedFile {
 }
 
 /** Parses a file, forgiving the two things that editors add and Codex refuses, unless `strict`. */
-export function parseFile(file: SourceFile, strict: boolean, preview?: (tokens: Tokens) => void): ParsedFile {
+export function parseFile(file: SourceFile, strict: boolean, plainCall?: RegExp): ParsedFile {
   function codexRefuses(code: string, what: string, at: number, help: string): void {
     if (strict) throw new StarlarkError(code, `Codex refuses a file with ${what}`, { at, help });
     file.report("warning", { code, message: `Codex would drop this file, because it has ${what}`, help, at });
   }
   if (file.hasByteOrderMark) codexRefuses("byte-order-mark", "a byte-order mark", 0, "save it as UTF-8 without a BOM");
-  const tokens = tokenize(file.text, /rulesc-ignore|\r[^\r]/);
+  const tokens = tokenize(file.text, { keptComment: /rulesc-ignore|\r[^\r]/, plainCall });
   if (tokens.firstTabAt !== undefined) codexRefuses("tab", "a tab", tokens.firstTabAt, "use spaces instead");
   const swallowing = tokens.comments.find(({ text }) => /\r[^\r]/.test(text));
   if (swallowing) {
@@ -31,7 +31,6 @@ export function parseFile(file: SourceFile, strict: boolean, preview?: (tokens: 
     if (!strict) throw problem;
     file.report("warning", problem);
   }
-  preview?.(tokens);
   return { statements: parse(file.text, tokens), comments: tokens.comments };
 }
 

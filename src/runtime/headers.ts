@@ -8,8 +8,7 @@ export function sharedNames(some: string[], others: string[]): string[] {
 
 /** The headers of layers of one platform, lowest first, as one. */
 export function mergeHeaders(headers: readonly TableHeader[]): TableHeader {
-  const merged: TableHeader = { ...headers[0]! };
-  merged.hostExecutables = headers.flatMap((header) => header.hostExecutables);
+  const merged = { ...headers[0]!, hostExecutables: headers.flatMap((header) => header.hostExecutables) };
   const settings = headers.flatMap((header) => header.settings ?? []);
   if (settings.length > 0) {
     const publicLists = settings.flatMap(({ publicEnv }) => (publicEnv ? [publicEnv] : []));

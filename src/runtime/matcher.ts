@@ -1,7 +1,7 @@
 // The one matcher. The direct pass holds the command against every table; only if it finds nothing anywhere does the
 // basename pass try again with the program's file name.
 import { bitOf, strictestIn } from "./decisions.ts";
-import { matchByName, matchOf, type Outline, outlineOf } from "./matches.ts";
+import { matchOf, type Outline, outlineOf } from "./matches.ts";
 import { executableKey, type ResolvedProgram, resolveProgram } from "./paths.ts";
 import { appended } from "./short-lists.ts";
 import { alternativesOf, foldToken } from "./text.ts";
@@ -123,8 +123,8 @@ export function createMatcher(
   const outlines: (Outline | undefined)[] = [];
   const pending: number[] = [];
 
-  /** What `find` gives for a direct match, without its lists on the way. It halves the time of `match`. */
-  function matchInOnly({ table, mask }: View, argv: Argv): Match[] | undefined {
+  /** What `findMatches` gives, without its lists on the way to a direct match. That halves the time. */
+  function matchInOnly({ table, mask }: View, argv: Argv, options?: MatchOptions): Match[] {
     while (pending.length > 0) pending.pop();
     table.searchExact(argv, pending);
     if (pending.length > 1) sortIds(pending);
@@ -132,28 +132,24 @@ export function createMatcher(
     for (let index = 0; index < pending.length; index++) {
       const id = pending[index]!;
       const outline = (outlines[id] ??= outlineOf(table.rule(id)));
-      if (outline.repeatsHead) return hitsOf(argv).map(({ rule }) => matchOf(outlineOf(rule), argv));
+      if (outline.repeatsHead) return findMatches(argv, options);
       if (outline.bit & mask) matches = appended(matches, matchOf(outline, argv));
     }
-    return matches;
+    return matches ?? (programOf(argv, options) ? findMatches(argv, options) : []);
   }
 
-  function match(argv: Argv, options?: MatchOptions): Match[] {
-    if (only) {
-      const direct = matchInOnly(only, argv);
-      if (direct?.length) return direct;
-      if (!programOf(argv, options)) return [];
-    }
+  function findMatches(argv: Argv, options?: MatchOptions): Match[] {
     const { hits, program } = find(argv, options);
-    return hits.map(({ rule }) =>
-      program ? matchByName(outlineOf(rule), argv, program) : matchOf(outlineOf(rule), argv),
-    );
+    return hits.map(({ rule }) => matchOf(outlineOf(rule), argv, program));
   }
+
+  const match: Matcher["match"] = (argv, options) =>
+    only ? matchInOnly(only, argv, options) : findMatches(argv, options);
 
   return { decide, match, find, programOf, executables };
 }
 
-/** The ids of a search come in ascending runs, and are mostly two or three. */
+/** Mostly there are two or three, for which `sort` is slow to start. */
 function sortIds(ids: number[]): void {
   if (ids.length > 8) ids.sort((left, right) => left - right);
   for (let next = 1; next < ids.length; next++) {

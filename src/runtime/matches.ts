@@ -1,4 +1,4 @@
-// Builds what `match` returns. In a small policy that costs more than the search, so each object is written as one
+// Builds what `match` returns. In a small policy that costs more than the search, so the usual match is one
 // literal: V8 takes several times as long to add a field afterwards.
 import { bitOf } from "./decisions.ts";
 import type { ResolvedProgram } from "./paths.ts";
@@ -22,17 +22,21 @@ export function outlineOf({ pattern, decision, justification, source }: PrefixRu
   return { length: pattern.length, decision, bit: bitOf(decision), justification, source, repeatsHead };
 }
 
-export function matchOf({ length, decision, justification, source: origin }: Outline, argv: Argv): Match {
-  const matchedPrefix = prefixOf(argv, length);
-  if (!origin)
-    return justification === undefined ? { matchedPrefix, decision } : { matchedPrefix, decision, justification };
-  const source = { file: origin.file, line: origin.line };
-  return justification === undefined
-    ? { matchedPrefix, decision, source }
-    : { matchedPrefix, decision, justification, source };
-}
-
-export function matchByName(outline: Outline, argv: Argv, { name, path }: ResolvedProgram): Match {
-  const { matchedPrefix, decision, ...origin } = matchOf(outline, argv);
-  return { matchedPrefix: [name, ...matchedPrefix.slice(1)], decision, resolvedProgram: path, ...origin };
+export function matchOf(outline: Outline, argv: Argv, program?: ResolvedProgram): Match {
+  const { decision, justification } = outline;
+  const matchedPrefix = prefixOf(argv, outline.length);
+  const source = outline.source && { file: outline.source.file, line: outline.source.line };
+  if (source && !program) {
+    return justification === undefined
+      ? { matchedPrefix, decision, source }
+      : { matchedPrefix, decision, justification, source };
+  }
+  const match: Match = { matchedPrefix, decision };
+  if (program) {
+    matchedPrefix[0] = program.name;
+    match.resolvedProgram = program.path;
+  }
+  if (justification !== undefined) match.justification = justification;
+  if (source) match.source = source;
+  return match;
 }

@@ -55,7 +55,7 @@ export function readPlainScript(script: string): string[][] | undefined {
     const first = script.charCodeAt(at);
     let code = first;
     let seen = 0;
-    for (let kind = code < 128 ? kinds[code]! : 1; kind !== 0; kind = code < 128 ? kinds[code]! : 1) {
+    for (let kind: number; (kind = code < 128 ? kinds[code]! : 1) !== 0; ) {
       seen |= kind;
       code = ++at < length ? script.charCodeAt(at) : 0x20;
     }

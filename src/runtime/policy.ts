@@ -9,8 +9,8 @@ import { createTable, prefixRulesOf, type Table, type TableHeader } from "./tabl
 import type { Platform, Policy, RuleSet } from "./types.ts";
 
 export interface PolicyParts {
-  /** Known without merging the layers. */
-  readonly platform: Platform;
+  /** Of an overlay, until one of the other fields is read. */
+  unmerged?: { base: PolicyParts; top: PolicyParts; platform: Platform } | undefined;
   readonly views: readonly View<Table>[];
   /** The headers of all the tables, merged. */
   readonly header: TableHeader;
@@ -26,6 +26,8 @@ export function partsOf(policy: Policy): PolicyParts {
   return parts;
 }
 
+const platformOf = (parts: PolicyParts): Platform => (parts.unmerged ?? parts.header).platform;
+
 /** The policy's own records, which must not be changed or handed to a user. */
 export function ruleSetOf({ views, header }: PolicyParts): RuleSet {
   return {
@@ -35,26 +37,17 @@ export function ruleSetOf({ views, header }: PolicyParts): RuleSet {
   };
 }
 
-/** The layers under each overlay that has not been asked anything yet. */
-const unmerged = new WeakMap<PolicyParts, PolicyParts[]>();
-
 function partsOfViews(views: readonly View<Table>[]): PolicyParts {
-  const header = views.length === 1 ? views[0]!.table.header : mergeHeaders(views.map((view) => view.table.header));
+  const header = mergeHeaders(views.map((view) => view.table.header));
   const { platform, hostExecutables } = header;
-  return {
-    views,
-    header,
-    platform,
-    matcher: createMatcher(views, platform, executablesByName(hostExecutables, platform)),
-  };
+  return { views, header, matcher: createMatcher(views, platform, executablesByName(hostExecutables, platform)) };
 }
 
 function viewsUnder(overlay: PolicyParts): View<Table>[] {
   const views: View<Table>[] = [];
   const pending = [overlay];
   for (let parts = pending.pop(); parts; parts = pending.pop()) {
-    const layers = unmerged.get(parts);
-    if (layers) pending.push(layers[1]!, layers[0]!);
+    if (parts.unmerged) pending.push(parts.unmerged.top, parts.unmerged.base);
     else for (const view of parts.views) views.push(view);
   }
   return views;
@@ -62,21 +55,17 @@ function viewsUnder(overlay: PolicyParts): View<Table>[] {
 
 /** Merges the layers when it is first asked something, so that a chain of overlays takes linear time. */
 function overlayOf(base: PolicyParts, top: PolicyParts): Policy {
-  const platform = base.platform;
-  // A policy from release 1 has its platform in the header only.
-  const topPlatform = top.platform ?? top.header.platform;
+  const [platform, topPlatform] = [platformOf(base), platformOf(top)];
   if (platform !== topPlatform)
     throw new RulescError("platform-mismatch", `cannot lay a ${topPlatform} policy over a ${platform} one`);
   let whole: PolicyParts | undefined;
   function merged(): PolicyParts {
-    if (!whole) {
-      whole = partsOfViews(viewsUnder(parts));
-      unmerged.delete(parts);
-    }
+    whole ??= partsOfViews(viewsUnder(parts));
+    parts.unmerged = undefined;
     return whole;
   }
   const parts: PolicyParts = {
-    platform,
+    unmerged: { base, top, platform },
     get views() {
       return merged().views;
     },
@@ -87,10 +76,9 @@ function overlayOf(base: PolicyParts, top: PolicyParts): Policy {
       return merged().matcher;
     },
   };
-  unmerged.set(parts, [base, top]);
   return policyOfParts(parts, {
-    decide: (argv, options) => merged().matcher.decide(argv, options),
-    match: (argv, options) => merged().matcher.match(argv, options),
+    decide: (argv, options) => parts.matcher.decide(argv, options),
+    match: (argv, options) => parts.matcher.match(argv, options),
   });
 }
 

@@ -3,7 +3,7 @@ import type { RuleIndex } from "./matcher.ts";
 import { baseName } from "./paths.ts";
 import { alternativesOf, foldToken } from "./text.ts";
 import { type Search, searchOf, type Trie } from "./trie.ts";
-import { buildTrie } from "./trie-builder.ts";
+import { buildTrie, type Pattern } from "./trie-builder.ts";
 import type { NetworkRule, PrefixRule, RuleSet } from "./types.ts";
 
 /** The small part of a rule set, which a loader decodes at once. */
@@ -42,6 +42,18 @@ export function prefixRulesOf(contents: TableContents): PrefixRule[] {
   return Array.from({ length: contents.ruleCount }, (_, id) => contents.rule(id));
 }
 
+function buildByProgram(rules: readonly PrefixRule[]): Trie {
+  // A large policy has thousands of rules for each program, which can share their pattern.
+  const [allowing, restricting] = [new Map<unknown, Pattern>(), new Map<unknown, Pattern>()];
+  return buildTrie(rules, ({ pattern, decision }) => {
+    const known = decision === "allow" ? allowing : restricting;
+    const heads = pattern[0]!;
+    if (!known.has(heads))
+      known.set(heads, [decision === "allow" ? "allow" : "restrict", alternativesOf(heads).map(programKey)]);
+    return known.get(heads);
+  });
+}
+
 function buildTries(rules: readonly PrefixRule[]): Tries {
   let byProgram: Trie | undefined;
   return {
@@ -51,10 +63,7 @@ function buildTries(rules: readonly PrefixRule[]): Tries {
     ),
     foldedDepth: rules.reduce((depth, rule) => Math.max(depth, rule.canonicalMatching ? rule.pattern.length : 0), 0),
     get byProgram() {
-      return (byProgram ??= buildTrie(rules, (rule) => [
-        rule.decision === "allow" ? "allow" : "restrict",
-        alternativesOf(rule.pattern[0]!).map(programKey),
-      ]));
+      return (byProgram ??= buildByProgram(rules));
     },
   };
 }

@@ -4,7 +4,6 @@
 // Overlapping alternatives can still make exponentially many sets. Merging is therefore paid from a budget that is
 // linear in the size of the patterns; a node that cannot pay becomes a fork over one chain for each of its rules.
 import { bitOf } from "./decisions.ts";
-import { alternativesOf } from "./text.ts";
 import { FORK, firstSlot, hashOf, LOW_BITS, slotAt, type Trie, tagOf } from "./trie.ts";
 import { sampleFor } from "./trie-sample.ts";
 import type { PrefixRule } from "./types.ts";
@@ -38,7 +37,7 @@ export function buildTrie(rules: readonly PrefixRule[], patternOf: (rule: Prefix
   }
 
   const numbers = new Map<string, number>();
-  let nodes = new Int32Array(16);
+  let nodes = new Int32Array(16 + 4 * chains.length);
   let size = 0;
   const addresses: number[] = [];
 
@@ -72,14 +71,26 @@ export function buildTrie(rules: readonly PrefixRule[], patternOf: (rule: Prefix
   }
 
   function addMergedNode(ids: number[], depth: number): void {
-    const ending = ids.filter((id) => patterns[id]!.length === depth);
-    const going = ids.filter((id) => patterns[id]!.length > depth);
-    const mask = ending.reduce((bits, id) => bits | bitOf(rules[id]!.decision), 0);
-    const cost = going.length > 1 ? going.reduce((sum, id) => sum + widthOf(patterns[id]![depth]!), 0) : 0;
+    const ending: number[] = [];
+    const going: number[] = [];
+    let mask = 0;
+    let cost = 0;
+    for (let at = 0; at < ids.length; at++) {
+      const id = ids[at]!;
+      const position = patterns[id]![depth];
+      if (position === undefined) {
+        ending.push(id);
+        mask |= bitOf(rules[id]!.decision);
+      } else {
+        going.push(id);
+        cost += widthOf(position);
+      }
+    }
+    if (going.length === 1) cost = 0;
     const edges = cost > budget ? undefined : groupByToken(going, patterns, depth);
     const node = size;
     const idsStart = edges
-      ? addNode(mask, edges.size, ending.length, sampleFor([...edges.keys()]))
+      ? addNode(mask, edges.size, ending.length, edges.size > 2 ? sampleFor([...edges.keys()]) : 0)
       : addNode(mask | FORK, going.length, ending.length);
     nodes.set(ending, idsStart);
     if (edges) budget -= cost;
@@ -121,8 +132,11 @@ function widthOf(position: Pattern[number]): number {
 
 function groupByToken(ids: number[], patterns: (Pattern | undefined)[], depth: number): Map<string, RuleIds> {
   const groups = new Map<string, RuleIds>();
-  for (const id of ids) {
-    for (const token of alternativesOf(patterns[id]![depth]!)) {
+  for (let at = 0; at < ids.length; at++) {
+    const id = ids[at]!;
+    const position = patterns[id]![depth]!;
+    for (let choice = 0; choice < widthOf(position); choice++) {
+      const token = typeof position === "string" ? position : position[choice]!;
       const group = groups.get(token) ?? id;
       if (typeof group === "number") groups.set(token, group === id ? id : [group, id]);
       else if (group[group.length - 1] !== id) group.push(id);

@@ -1,7 +1,8 @@
 import { StarlarkError } from "./errors.ts";
 
 export const MAX_NESTING = 200;
-export const MAX_TOKENS = 20_000_000;
+/** A token's nodes take up to 300 bytes, so this keeps a file's tree under 1 GB. */
+export const MAX_TOKENS = 3_000_000;
 export const MAX_CALL_DEPTH = 49;
 export const MAX_VALUE_DEPTH = 1000;
 const STEPS = 30_000_000;

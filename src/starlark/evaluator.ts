@@ -5,6 +5,7 @@ import { createDict, dictGet, dictSet } from "./compare.ts";
 import { asStarlarkError, excerpt, fail, type StarlarkError } from "./errors.ts";
 import { getAttribute } from "./methods.ts";
 import { applyAugmented, applyBinary, applyUnary } from "./operators.ts";
+import { readPlainArguments } from "./plain-calls.ts";
 import { joinText, repr, str } from "./repr.ts";
 import { asString, bind, signatureOf, wrongType } from "./signature.ts";
 import { getItem, getSlice, setItem } from "./subscripts.ts";
@@ -276,6 +277,15 @@ export class Evaluator implements Thread {
 
   private evaluateCall(node: Call, frame: Frame): Value {
     const callee = this.evaluate(node.object, frame);
+    const args =
+      node.plainIn === undefined
+        ? this.evaluateArguments(node, frame)
+        : readPlainArguments(node.plainIn, node.at, this.budget);
+    this.site = node;
+    return this.call(callee, args);
+  }
+
+  private evaluateArguments(node: Call, frame: Frame): Arguments {
     const args: Arguments = { positional: [], named: [] };
     for (const { stars, name, value: expression } of node.arguments) {
       const value = this.evaluate(expression, frame);
@@ -289,8 +299,7 @@ export class Evaluator implements Thread {
           args.named.push([asString(key, "the name of an argument"), item]);
       } else wrongType(value, "the value after `**`", "a dict");
     }
-    this.site = node;
-    return this.call(callee, args);
+    return args;
   }
 
   private evaluateDict(entries: Entry[], frame: Frame): Dict {

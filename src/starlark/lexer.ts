@@ -61,9 +61,15 @@ const STRING_TEXT = /[^"'\\\r\n{}]+/y;
 const LONGEST_NUMBER = 100_000;
 const MOST_KNOWN = 10_000;
 
-/** Only the comments that `keptComment` matches are recorded. */
-export function tokenize(source: string, keptComment: RegExp): Tokens {
-  return new Lexer(source, keptComment).run();
+export interface LexerOptions {
+  /** Only the comments that this matches are recorded. */
+  keptComment?: RegExp;
+  /** From `plainCallPattern`: a line that it matches is one token. */
+  plainCall?: RegExp | undefined;
+}
+
+export function tokenize(source: string, options: LexerOptions = {}): Tokens {
+  return new Lexer(source, options).run();
 }
 
 class Lexer {
@@ -79,13 +85,13 @@ class Lexer {
   private firstTabAt: number | undefined;
   private readonly source: string;
 
-  private readonly keptComment: RegExp;
+  private readonly options: LexerOptions;
   /** Names and numbers repeat, and one copy of each is enough. */
   private readonly known = new Map<string, [kind: string, value: Constant]>();
 
-  constructor(source: string, keptComment: RegExp) {
+  constructor(source: string, options: LexerOptions) {
     this.source = source;
-    this.keptComment = keptComment;
+    this.options = options;
   }
 
   run(): Tokens {
@@ -116,7 +122,8 @@ class Lexer {
   }
 
   private grow(): void {
-    if (this.count >= MAX_TOKENS) throw pastLimit(`${MAX_TOKENS.toLocaleString("en")} tokens in a file`, this.at);
+    if (this.count >= MAX_TOKENS)
+      throw pastLimit(`${MAX_TOKENS.toLocaleString("en")} tokens in a file`, this.at, "split it into several files");
     const size = Math.min(4 * this.count, MAX_TOKENS);
     const [kinds, starts, ends] = [new Uint8Array(size), new Int32Array(size), new Int32Array(size)];
     kinds.set(this.kinds);
@@ -188,7 +195,7 @@ class Lexer {
   private readComment(pattern: RegExp): void {
     const at = this.at;
     const text = this.take(pattern)!;
-    if (this.keptComment.test(text)) this.comments.push({ at, text });
+    if (this.options.keptComment?.test(text)) this.comments.push({ at, text });
   }
 
   private takeLineEnd(): boolean {
@@ -201,8 +208,16 @@ class Lexer {
     if (this.count > 0 && this.kinds[this.count - 1] !== 10) this.emit("\n", at);
   }
 
-  /** Indentation is compared as text, so tabs need no width and a mixture that depends on one is refused. */
   private startLine(): void {
+    this.readIndentation();
+    const start = this.at;
+    const { plainCall } = this.options;
+    const line = plainCall && this.take(plainCall);
+    if (line) this.emit("S", start, this.tokenOf(line.slice(0, line.indexOf("(")), start)[1]);
+  }
+
+  /** Indentation is compared as text, so tabs need no width and a mixture that depends on one is refused. */
+  private readIndentation(): void {
     const start = this.at;
     const blanks = this.take(INDENTATION)!;
     const next = this.source[this.at];
@@ -245,6 +260,15 @@ class Lexer {
     this.emit(this.source[this.at]!, this.at++);
   }
 
+  private tokenOf(word: string, start: number): [kind: string, value: Constant] {
+    let token = this.known.get(word);
+    if (!token) {
+      token = classifyWord(word, start);
+      if (this.known.size < MOST_KNOWN) this.known.set(word, token);
+    }
+    return token;
+  }
+
   private readWordOrOperator(start: number): void {
     const word = this.take(WORD);
     if (word !== undefined) {
@@ -253,11 +277,7 @@ class Lexer {
         this.readString(start, word);
         return;
       }
-      let token = this.known.get(word);
-      if (!token) {
-        token = classifyWord(word, start);
-        if (this.known.size < MOST_KNOWN) this.known.set(word, token);
-      }
+      const token = this.tokenOf(word, start);
       this.emit(token[0], start, token[1]);
       return;
     }

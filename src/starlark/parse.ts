@@ -1,7 +1,7 @@
 import { SyntaxError as GrammarError, parse as parseTokens } from "../generated/starlark.js";
 import { asStarlarkError, excerpt, type StarlarkError, syntaxError } from "./errors.ts";
-import type { Tokens } from "./lexer.ts";
-import type { Statement } from "./syntax.ts";
+import { type Tokens, tokenize } from "./lexer.ts";
+import type { Argument, Call, Name, Statement } from "./syntax.ts";
 import * as tree from "./tree.ts";
 
 const INVISIBLE_TOKENS = new Map([
@@ -10,10 +10,39 @@ const INVISIBLE_TOKENS = new Map([
   ["<", "end of block"],
 ]);
 
+/** See plain-calls.ts. Its arguments are parsed only if something asks where one of them stands. */
+class PlainCall implements Call {
+  readonly kind = "call";
+  readonly at: number;
+  readonly end: number;
+  readonly object: Name;
+  readonly plainIn: string;
+
+  constructor(source: string, name: string, at: number, end: number) {
+    this.at = at;
+    this.end = end;
+    this.object = { kind: "name", at, name, hops: -1, slot: -1 };
+    this.plainIn = source;
+  }
+
+  get arguments(): Argument[] {
+    const tokens = tokenize(this.plainIn.slice(this.at, this.end));
+    const inSource = (offsets: Int32Array): Int32Array => offsets.map((offset) => offset + this.at);
+    const [line] = parse(this.plainIn, { ...tokens, starts: inSource(tokens.starts), ends: inSource(tokens.ends) });
+    return line?.kind === "expression" && line.value.kind === "call" ? line.value.arguments : [];
+  }
+}
+
 export function parse(source: string, tokens: Tokens): Statement[] {
   if (tokens.fault?.code === "limit") throw tokens.fault;
+  const plainCall = (name: string, at: number, end: number): Statement => ({
+    kind: "expression",
+    at,
+    end,
+    value: new PlainCall(source, name, at, end),
+  });
   try {
-    return parseTokens(tokens.kinds, { tokens, tree }) as Statement[];
+    return parseTokens(tokens.kinds, { tokens, tree, plainCall }) as Statement[];
   } catch (error) {
     throw error instanceof GrammarError ? explain(source, tokens, error) : asStarlarkError(error);
   }
@@ -29,7 +58,8 @@ function explain(source: string, tokens: Tokens, error: GrammarError): StarlarkE
     return syntaxError(source.trimEnd().length, "unexpected end of file", "an indented block is expected");
   }
   const at = tokens.starts[index]!;
-  const found = INVISIBLE_TOKENS.get(kind) ?? `\`${excerpt(source.slice(at, tokens.ends[index]))}\``;
+  const text = kind === "S" ? String(tokens.values[index]) : source.slice(at, tokens.ends[index]);
+  const found = INVISIBLE_TOKENS.get(kind) ?? `\`${excerpt(text)}\``;
   const expected = new Set(error.expected?.map((expectation) => expectation.text));
   return syntaxError(at, `unexpected ${found}`, helpFor(kind, tokens.kinds[index - 1], tokens.values[index], expected));
 }

@@ -60,7 +60,7 @@ export function resolve(file: Statement[], globals: readonly string[]): number {
     else if (node.kind === "lambda") define(node.definition, scope);
     else if (node.kind === "call") {
       visit(node.object, scope);
-      for (const argument of node.arguments) visit(argument.value, scope);
+      if (node.plainIn === undefined) for (const argument of node.arguments) visit(argument.value, scope);
     } else if (node.kind !== "comprehension") for (const child of childrenOf(node)) visit(child, scope);
     else {
       const inner: Scope = { slots: new Map(), frame: scope.frame, parent: scope };
@@ -161,6 +161,7 @@ function declare(target: Expression, scope: Scope): void {
 
 function declareAssigned(block: Statement[], scope: Scope): void {
   for (const statement of block) {
+    if (statement.kind === "expression") continue;
     if ("target" in statement) declare(statement.target, scope);
     for (const inner of blocksOf(statement)) declareAssigned(inner, scope);
   }
@@ -169,6 +170,7 @@ function declareAssigned(block: Statement[], scope: Scope): void {
 function checkPlacement(block: Statement[], inside: { function: boolean; loop: boolean }): void {
   for (const statement of block) {
     const { kind, at } = statement;
+    if (kind === "expression") continue;
     if ((kind === "break" || kind === "continue") && !inside.loop)
       throw syntaxError(at, `\`${kind}\` is outside a loop`);
     if (kind === "return" && !inside.function) throw syntaxError(at, "`return` is outside a function");

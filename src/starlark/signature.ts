@@ -50,9 +50,11 @@ export function bind(signature: Signature, { positional, named }: Arguments): [b
   if (positional.length > positionalCount && !signature.takesSparePositional) {
     badCall(`\`${name}\` takes at most ${positionalCount} positional arguments, not ${positional.length}`);
   }
-  const bound: Bound = parameters.map((_, index) => (index < positionalCount ? positional[index] : undefined));
+  const bound: Bound = new Array(parameters.length);
+  for (let index = 0; index < positional.length && index < positionalCount; index++) bound[index] = positional[index];
   const spare: Arguments = { positional: positional.slice(positionalCount), named: [] };
-  for (const entry of named) {
+  for (let at = 0; at < named.length; at++) {
+    const entry = named[at]!;
     const index = byName.get(entry[0]);
     if (index !== undefined) {
       if (bound[index] !== undefined) badCall(`the argument \`${entry[0]}\` of \`${name}\` is given twice`);
@@ -80,7 +82,7 @@ export type Body = (args: Value[], thread: Thread, spare: Arguments) => Value;
 export function builtin(name: string, parameters: string, body: Body): Callable {
   const signature = signatureOf(name, parameters);
   return new Callable(name, (args, thread) => {
-    const [bound, spare] = bind(signature, args);
+    const { 0: bound, 1: spare } = bind(signature, args);
     return body(bound as Value[], thread, spare);
   });
 }

@@ -26,7 +26,9 @@ export interface Call {
   at: number;
   end: number;
   object: Expression;
-  arguments: Argument[];
+  readonly arguments: Argument[];
+  /** The source, if the call is one that plain-calls.ts reads. To ask for its `arguments` is then slow. */
+  plainIn?: string;
 }
 
 export interface Entry {
