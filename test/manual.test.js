@@ -45,7 +45,7 @@ function projectWithTable() {
   return project;
 }
 
-test("each agent's configuration runs a hook that denies", () => {
+test("each agent's configuration runs a hook that denies, and blocks if the hook cannot run", () => {
   const project = projectWithTable();
   const command = "git push origin main --force";
   const inputs = {
@@ -58,36 +58,45 @@ test("each agent's configuration runs a hook that denies", () => {
   const seen = new Set();
   for (const { text } of blocksOf(readText("docs/agents.md")).filter(({ language }) => language === "json")) {
     for (const [event, [entry]] of Object.entries(JSON.parse(text).hooks)) {
-      const line = (entry.hooks?.[0] ?? entry).command;
-      const agent = line.split(" ")[2];
+      const { command: line, onFailure, timeout, timeoutSec } = entry.hooks?.[0] ?? entry;
+      const [, agent] = /rulesc hook (\w+)/.exec(line);
       const input = inputs[agent];
       seen.add(agent);
       if (entry.matcher) assert.match(input.tool_name ?? input.toolName, new RegExp(`^(?:${entry.matcher})$`));
       assert.match(project.shell(line, JSON.stringify({ hook_event_name: event, ...input })), /"deny".*erase other/);
+      if (agent === "claude" || agent === "codex") assert.is(onFailure, "block");
+      else {
+        assert.match(project.shell(`(${line.replace("rulesc hook", "false")}); echo $?`), /^rulesc hook failed\n2\n$/);
+        assert.ok(Number(/^timeout (\d+) /.exec(line)[1]) < (timeoutSec ?? timeout) / (agent === "gemini" ? 1000 : 1));
+      }
     }
   }
   assert.equal([...seen], Object.keys(inputs));
 });
 
-test("both opencode plugins throw on a restriction, and on nothing else", () => {
+test("the opencode plugin throws on a restriction in both versions, and on every command if rulesc is missing", () => {
   const project = projectWithTable();
-  const blocks = blocksOf(readText("docs/agents.md")).filter(({ language }) => language === "js");
-  project.write("plugin.mjs", blocks.map(({ text }) => text).join(""));
+  const [{ text }] = blocksOf(readText("docs/agents.md")).filter(({ language }) => language === "js");
+  project.write("plugin.mjs", text);
   project.write(
     "call.mjs",
-    `import plugin, { Rulesc } from "./plugin.mjs";
-    const [first, second] = [await Rulesc(), {}];
-    await plugin.setup({ tool: { hook: async (name, callback) => (second[name] = callback) } });
+    `import plugin from "./plugin.mjs";
+    const [first, second, location] = [await plugin.server({ directory: "/repo" }), {}, { directory: "/repo" }];
+    await plugin.setup({});
+    await plugin.setup({ location, tool: { hook: async (name, callback) => (second[name] = callback) } });
     for (const call of [
-      async (tool, args) => first["tool.execute.before"]({ tool }, { args }),
-      async (tool, input) => second["execute.before"]({ tool, input }),
+      (tool, args) => first["tool.execute.before"]({ tool }, { args }),
+      (tool, input) => second["execute.before"]({ tool, input }),
     ]) {
       const show = (...given) => call(...given).then(() => "ran", String).then(console.log);
       for (const command of ["ls", "make", "git push", "npm publish"]) await show("bash", { command });
+      await show("webfetch", { url: "http://169.254.169.254/" });
       await show("read", {});
     }`,
   );
-  assert.match(project.shell("node call.mjs"), /^(?:ran\nran\nError: .*approval.*\nError: .*forbidden.*\nran\n){2}$/);
+  const refusals = "Error: .*approval.*\nError: .*forbidden.*\nError: .*network rule.*\n";
+  assert.match(project.shell("node call.mjs"), new RegExp(`^(?:ran\nran\n${refusals}ran\n){2}$`));
+  assert.match(project.shell("rm node_modules/rulesc; node call.mjs"), /^(?:(?:Error.*Cannot find.*\n){5}ran\n){2}$/);
 });
 
 test.run();
