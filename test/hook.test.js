@@ -279,6 +279,8 @@ test("a recorded call is judged by its agent's hook, and refused by any other in
       assert.match(JSON.stringify(reply), cause, `${agent} to ${named}: ${JSON.stringify(reply)}`);
     }
   }
+  assert.is(answer("claude p.bin", tool("execute_bash", { command: "ls" })), "deny");
+  assert.is(answer("claude p.bin", tool("mcp__box__exec", { command: "ls" })), "silence");
   assert.is(answer("codex p.bin", tool("WebFetch", { url: "https://good.test" })), "deny");
   assert.is(answer("claude p.bin", bash("git clean", { turn_id: "t", hook_event_name: "PostToolUse" })), "silence");
 });

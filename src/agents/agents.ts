@@ -36,11 +36,21 @@ function sendersOf(input: Input): Agent[] {
   return [claude, ...(hasMode ? [] : [copilot]), ...(tool === "Bash" ? [codex] : [])];
 }
 
+/** For an agent that is not listed here. Tools of MCP servers are the user's own affair. */
+function refuseUnknownShell({ title }: Agent, input: Input): undefined {
+  const tool = optionalText(input, "tool_name") ?? "";
+  const runsCommand =
+    /^(?!mcp).*(?:bash|shell|exec|command|terminal)/i.test(tool) && "command" in Object(input.tool_input);
+  if (runsCommand) badInput(`the hook is set up for ${title}, which has no tool \`${tool.slice(0, 80)}\``);
+}
+
 /** The agent to answer: one that reads the call, or else one that refuses it. */
 export function callerOf(named: Agent, input: Input): Agent {
   const senders = sendersOf(input);
   const [sender] = senders;
-  if (!sender || senders.includes(named)) return named;
+  if (!sender)
+    return { ...named, read: (_, platform) => named.read(input, platform) ?? refuseUnknownShell(named, input) };
+  if (senders.includes(named)) return named;
   // These two also run the hooks in Claude Code's settings, with inputs of their own.
   if (named === claude && (sender === cursor || sender === copilot)) return sender;
   const name = [...AGENTS].find(([, agent]) => agent === sender)?.[0];

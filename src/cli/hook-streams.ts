@@ -1,7 +1,6 @@
 // A hook's input and reply, each with a deadline, because an agent that tires of waiting may let the call through.
 import { read } from "node:fs";
 import { causeOf, errorCode } from "../node/files.ts";
-import { printError } from "./output.ts";
 
 /** Room for a script at its own limit, however it is escaped. Parsing more could outlast the agent's patience. */
 const MAX_INPUT_BYTES = 8 * 2 ** 20;
@@ -23,12 +22,11 @@ export function readHookInput(): Promise<string> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let size = 0;
+    let isReading = false;
     const deadline = setTimeout(() => {
-      const problem = `the input did not arrive within ${INPUT_SECONDS} s`;
-      reject(new Error(problem));
-      // Node cannot exit while a read is blocked. By now the deny has been printed.
-      process.once("exit", () => process.kill(process.pid));
-      printError(`rulesc: ${problem}`);
+      reject(new Error(`the input did not arrive within ${INPUT_SECONDS} s`));
+      // Node cannot exit while a read is blocked. By then the deny has been printed.
+      process.once("exit", () => isReading && process.kill(process.pid));
     }, 1000 * INPUT_SECONDS);
     const finish = (error?: unknown): void => {
       clearTimeout(deadline);
@@ -37,7 +35,9 @@ export function readHookInput(): Promise<string> {
     };
     function readMore(): void {
       const buffer = Buffer.allocUnsafe(2 ** 16);
+      isReading = true;
       read(0, buffer, 0, buffer.length, null, (error, count) => {
+        isReading = false;
         if (errorCode(error) === "EAGAIN") setTimeout(readMore, 2).unref();
         else if (error || count === 0) finish(errorCode(error) === "EOF" ? undefined : error);
         else if ((size += count) > MAX_INPUT_BYTES) finish(new Error("the input is past the limit of 8 MiB"));
