@@ -289,7 +289,6 @@ test("an input past a limit is denied, and the limit is named", () => {
   const addresses = Array.from({ length: 1000 }, (_, index) => `https://h${index}.test`).join(" ");
   const limits = [
     ["claude", bash("ls", { padding: "x".repeat(8 * 2 ** 20) }), "8 MiB"],
-    ["claude", bash("ls", { cwd: "/a".repeat(3000) }), "4,096"],
     ["claude", tool("WebFetch", { url: `https://${"é".repeat(9000)}` }), "8,192"],
     ["gemini", tool("web_fetch", { prompt: addresses }, { hook_event_name: "BeforeTool" }), "8,192"],
   ];

@@ -69,7 +69,7 @@ for (const shell of ["bash", "zsh", "dash"]) {
 }
 
 const listedBy = (shell, script) =>
-  execFileSync(shell, ["-fc", script], { env: { PATH: process.env.PATH } })
+  execFileSync(shell, ["-fc", script], { env: { PATH: process.env.PATH }, stdio: ["ignore", "pipe", "pipe"] })
     .toString()
     .trim()
     .split("\n");

@@ -173,6 +173,9 @@ test("past a limit the answer is prompt, names the limit, and keeps what was fou
     assert.is(decision, "prompt");
     assert.match(reason, limit);
   }
+  const paths = Array.from({ length: 5000 }, (_, index) => `./ls ${index}`).join(";");
+  assert.match(judge(policy, paths, { cwd: "/a".repeat(2000) }).reason, "limit of work");
+  assert.is(judge(policy, paths, PLACE).decision, undefined);
   assert.is(judge(policy, `git clean; ${"env ".repeat(101)}ls`).decision, "forbidden");
   assert.is(judge(policy, `${"echo $(".repeat(99)}ls${")".repeat(99)}`).decision, "allow");
   assert.is(judge(policy, `${"ls src 2>&1\n".repeat(80_000)}git clean`).decision, "forbidden");

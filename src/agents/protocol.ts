@@ -72,13 +72,8 @@ export function eventNamed(name: unknown, toolEvents: RegExp): HookEvent | undef
 /** For an agent whose one shell tool runs the machine's own shell. */
 export const shellOn = (platform: Platform): Shell => (platform === "windows" ? "powershell" : "bash");
 
-// A folder is read again for each command, and an international name takes quadratic time to encode.
-const LONGEST_FOLDER = 4096;
+/** An international name takes quadratic time to encode. */
 const LONGEST_ADDRESSES = 8192;
-
-export function checkFolder(folder = ""): void {
-  if (folder.length > LONGEST_FOLDER) badInput("the working folder is past the limit of 4,096 characters");
-}
 
 export function checkAddresses(text: string): void {
   if (text.length > LONGEST_ADDRESSES) badInput("the addresses are past the limit of 8,192 characters");

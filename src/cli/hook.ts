@@ -2,7 +2,7 @@
 // If even that cannot be written, it is exit code 2 with a reason on stderr, which blocks too.
 import { AGENTS, callerOf } from "../agents/agents.ts";
 import type { HookOptions, Outcome } from "../agents/answer.ts";
-import { type Agent, type Answer, type Call, checkFolder, type HookEvent, parseObject } from "../agents/protocol.ts";
+import { type Agent, type Answer, type Call, type HookEvent, parseObject } from "../agents/protocol.ts";
 import { causeOf } from "../node/files.ts";
 import { THIS_PLATFORM, thisHome } from "../node/machine.ts";
 import { appendPrivately } from "../node/private-log.ts";
@@ -98,7 +98,6 @@ async function respond(named: Agent, args: Arguments): Promise<number> {
     agent = callerOf(named, input);
     event = agent.eventOf(input);
     call = event && agent.read(input, THIS_PLATFORM);
-    checkFolder(call?.cwd);
     if (event && call) {
       const options = optionsOf(args);
       const { ruleOnCall } = await import("./hook-ruling.ts");

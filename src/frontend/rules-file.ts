@@ -50,7 +50,7 @@ function refuseTooManyCalls(statements: readonly Statement[], compilation: Compi
 /** JSON, and much of TOML and `.env`, is valid Starlark that does nothing: a policy that would guard nothing. */
 function notARuleFile(why: string): StarlarkError {
   const help = 'a rule file is named NAME.rules, and holds calls such as prefix_rule(["git", "push"], "prompt")';
-  return new StarlarkError("not-a-source", `this is not a rule file: ${why}`, { help });
+  return new StarlarkError("not-a-source", `this is not a rule file: ${why}`, { at: 0, help });
 }
 
 export function runRulesFile(file: SourceFile, compilation: Compilation): void {

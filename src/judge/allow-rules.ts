@@ -6,7 +6,7 @@ import { alternativesOf, asciiLowerCase } from "../runtime/text.ts";
 import type { Argv, PrefixRule } from "../runtime/types.ts";
 import { HARMLESS_OPTIONS } from "../shell/programs/table.ts";
 import type { Word } from "../shell/word.ts";
-import type { Context } from "./findings.ts";
+import { type Context, spendOnPath } from "./findings.ts";
 
 const SYSTEM_FOLDER = /^(?:\/usr|\/usr\/local|\/opt\/homebrew)?\/bin\/[^/]+$/;
 const POWERSHELL_FOLDER =
@@ -76,6 +76,7 @@ export function allowRulesFor(
   const program = argv[0];
   if (program === undefined) return [];
   let rules = rulesFor(argv, context).filter(suffices);
+  if (baseName(program) !== program) spendOnPath(context);
   const name = rules.length === 0 ? trustedName(program, context) : undefined;
   if (name === undefined) return rules;
   const path = baseName(program) === program ? undefined : program;

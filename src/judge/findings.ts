@@ -1,5 +1,5 @@
 // Holds one command against the restrictions on its program.
-import { executableKey } from "../runtime/paths.ts";
+import { baseName, executableKey } from "../runtime/paths.ts";
 import { quoted } from "../runtime/show.ts";
 import { programKey } from "../runtime/table.ts";
 import { alternativesOf } from "../runtime/text.ts";
@@ -18,6 +18,11 @@ export interface Context {
   place: MatchOptions;
   isPowerShell: boolean;
   work: Work;
+}
+
+/** A relative path is read together with the working folder, however long that is. */
+export function spendOnPath({ place, work }: Context): void {
+  work.spend(place.cwd?.length ?? 0);
 }
 
 function callOf(key: string, args: readonly Word[], { knowledge: { syntaxes }, isPowerShell, work }: Context): Call {
@@ -47,6 +52,7 @@ function findingsOnKey(key: string, command: Command, context: Context, findings
     if (match === "no" || findings.at(-1)?.rule === rule) continue;
     const heads = alternativesOf(rule.pattern[0]!).filter((head) => programKey(head) === key);
     context.work.spend(8 * alternativesOf(rule.pattern[0]!).length);
+    for (const head of heads) if (baseName(head) !== head) spendOnPath(context);
     const answers = heads.map((head) => isProgram(program, head, platform, context.place));
     if (answers.every((answer) => answer === "no")) continue;
     const isSure = answers.includes("yes") && (program.count !== "any" || heads.includes(program.spelled));

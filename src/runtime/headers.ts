@@ -8,7 +8,8 @@ export function sharedNames(some: string[], others: string[]): string[] {
 
 /** The headers of layers of one platform, lowest first, as one. */
 export function mergeHeaders(headers: readonly TableHeader[]): TableHeader {
-  const merged = { ...headers[0]!, hostExecutables: headers.flatMap((header) => header.hostExecutables) };
+  const merged: TableHeader = { ...headers[0]!, hostExecutables: [] };
+  for (const header of headers) for (const declared of header.hostExecutables) merged.hostExecutables.push(declared);
   const settings = headers.flatMap((header) => header.settings ?? []);
   if (settings.length > 0) {
     const publicLists = settings.flatMap(({ publicEnv }) => (publicEnv ? [publicEnv] : []));

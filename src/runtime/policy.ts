@@ -37,20 +37,23 @@ export function ruleSetOf({ views, header }: PolicyParts): RuleSet {
   };
 }
 
-function partsOfViews(views: readonly View<Table>[]): PolicyParts {
-  const header = mergeHeaders(views.map((view) => view.table.header));
+function partsOfViews(views: readonly View<Table>[], header: TableHeader): PolicyParts {
   const { platform, hostExecutables } = header;
   return { views, header, matcher: createMatcher(views, platform, executablesByName(hostExecutables, platform)) };
 }
 
-function viewsUnder(overlay: PolicyParts): View<Table>[] {
+function merge(overlay: PolicyParts): PolicyParts {
   const views: View<Table>[] = [];
+  const headers: TableHeader[] = [];
   const pending = [overlay];
   for (let parts = pending.pop(); parts; parts = pending.pop()) {
     if (parts.unmerged) pending.push(parts.unmerged.top, parts.unmerged.base);
-    else for (const view of parts.views) views.push(view);
+    else {
+      for (const view of parts.views) views.push(view);
+      headers.push(parts.header);
+    }
   }
-  return views;
+  return partsOfViews(views, mergeHeaders(headers));
 }
 
 /** Merges the layers when it is first asked something, so that a chain of overlays takes linear time. */
@@ -60,7 +63,7 @@ function overlayOf(base: PolicyParts, top: PolicyParts): Policy {
     throw new RulescError("platform-mismatch", `cannot lay a ${topPlatform} policy over a ${platform} one`);
   let whole: PolicyParts | undefined;
   function merged(): PolicyParts {
-    whole ??= partsOfViews(viewsUnder(parts));
+    whole ??= merge(parts);
     parts.unmerged = undefined;
     return whole;
   }
@@ -92,14 +95,19 @@ function policyOfParts(
     ...createHostMatcher(() => parts.views.flatMap((view) => view.table.hosts())),
     overlay: (top) => overlayOf(parts, partsOf(top)),
     withoutAllowRules: () =>
-      policyOfParts(partsOfViews(parts.views.map(({ table, mask }) => ({ table, mask: mask & RESTRICTIONS })))),
+      policyOfParts(
+        partsOfViews(
+          parts.views.map(({ table, mask }) => ({ table, mask: mask & RESTRICTIONS })),
+          parts.header,
+        ),
+      ),
     rules: () => checkRuleSet(ruleSetOf(parts)),
   };
   return Object.freeze(Object.defineProperty(policy, PARTS, { value: parts }));
 }
 
 export function policyOfTable(table: Table): Policy {
-  return policyOfParts(partsOfViews([{ table, mask: ALL_DECISIONS }]));
+  return policyOfParts(partsOfViews([{ table, mask: ALL_DECISIONS }], table.header));
 }
 
 /** For rules that are known to be valid and that nobody else holds. */

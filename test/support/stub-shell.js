@@ -1,6 +1,6 @@
 // Runs generated scripts in a real shell, in a scratch folder, with a PATH of stubs that only log their argv.
 import { execFileSync, spawnSync } from "node:child_process";
-import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { scratch } from "./helpers.js";
 
@@ -15,13 +15,6 @@ export const pathOf = (name) =>
 export function createStubShell(stubs, { real = [], files = [], shell = "bash" } = {}) {
   const root = scratch({ "bin/": "" });
   const [bin, logs, cwd] = ["bin", "logs", "work"].map((name) => join(root, name));
-  for (const name of stubs) {
-    writeFileSync(
-      join(bin, name),
-      `#!/bin/sh\nprintf '%s\\0' '${name}' "$@" > '${logs}'/$$\nexit \${STUB_STATUS:-0}\n`,
-    );
-    chmodSync(join(bin, name), 0o755);
-  }
   for (const name of real) symlinkSync(pathOf(name), join(bin, name));
   const shellPath = pathOf(shell);
 
@@ -31,6 +24,11 @@ export function createStubShell(stubs, { real = [], files = [], shell = "bash" }
       mkdirSync(folder);
     }
     for (const name of files) writeFileSync(join(cwd, name), "");
+    // Anew each time, because zsh's `>=look` writes to the stub itself.
+    for (const name of stubs) {
+      const stub = `#!/bin/sh\nprintf '%s\\0' '${name}' "$@" > '${logs}'/$$\nexit \${STUB_STATUS:-0}\n`;
+      writeFileSync(join(bin, name), stub, { mode: 0o755 });
+    }
     // Background commands keep the fourth pipe open, so this waits for them too.
     const options = {
       cwd,
