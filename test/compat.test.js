@@ -33,4 +33,9 @@ test("a version 1 table opens with patterns that no longer compile, and they for
   );
 });
 
+test("a version 1 table keeps its public_env", () => {
+  const { settings } = loadPolicy(bytesOf("v1/public-env.bin")).rules();
+  assert.equal(settings, { wrappers: [], harmlessEnv: [], publicEnv: ["HOME"], programs: [] });
+});
+
 test.run();
