@@ -14,6 +14,7 @@ import { trustedName } from "../judge/allow-rules.ts";
 import { type Knowledge, knowledgeOf } from "../judge/knowledge.ts";
 import { readPattern } from "../judge/pattern.ts";
 import { bitOf } from "../runtime/decisions.ts";
+import { AS_WRITTEN } from "../runtime/matcher.ts";
 import { baseName, executableKey } from "../runtime/paths.ts";
 import { ruleSetOf } from "../runtime/policy.ts";
 import { programKey } from "../runtime/table.ts";
@@ -50,7 +51,7 @@ const isRestriction = (rule: PrefixRule): boolean => rule.decision !== "allow";
 
 /** The rules that spell out a beginning of `argv`, and are as caseless as `rule`. */
 function rulesSpelling(argv: Argv, rule: PrefixRule, { parts }: Knowledge, { spend }: Pair): PrefixRule[] {
-  const { hits } = parts.matcher.find(argv, { resolveHostExecutables: false });
+  const { hits } = parts.matcher.find(argv, AS_WRITTEN);
   spend((1 + hits.length) * argv.length);
   return hits
     .map((hit) => hit.rule)

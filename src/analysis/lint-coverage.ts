@@ -1,5 +1,6 @@
 // Finds the rules that add nothing, because other rules match all their commands at least as strictly.
 import { bitOf } from "../runtime/decisions.ts";
+import { AS_WRITTEN } from "../runtime/matcher.ts";
 import { adoptRuleSet, partsOf } from "../runtime/policy.ts";
 import { programKey } from "../runtime/table.ts";
 import { alternativesOf } from "../runtime/text.ts";
@@ -16,8 +17,6 @@ export interface Covered {
   /** `decide` is all that the rule bears on, so that `--fix` may remove it. */
   isRemovable: boolean;
 }
-
-const AS_WRITTEN = { resolveHostExecutables: false };
 
 function coversOf(rule: PrefixRule, policy: Policy, counts: (other: PrefixRule) => boolean): PrefixRule[] | undefined {
   const { matcher } = partsOf(policy);

@@ -22,9 +22,11 @@ export interface ReplayReport {
 
 /** A line of `rulesc hook --log`; `undefined` if it holds no call. */
 export function readLogLine(line: string): LoggedCall | undefined {
+  const whole = readEntry(line);
+  if (whole) return whole;
   // Release 1 appended an entry to whatever a failed write had left of the one before.
   const lastStart = line.lastIndexOf('{"time":"');
-  return readEntry(line) ?? (lastStart > 0 ? readEntry(line.slice(lastStart)) : undefined);
+  return lastStart > 0 ? readEntry(line.slice(lastStart)) : undefined;
 }
 
 function readEntry(line: string): LoggedCall | undefined {

@@ -1,5 +1,6 @@
 // The allow rules that cover one command: those that are a plain prefix of its known words.
 import { bitOf } from "../runtime/decisions.ts";
+import { AS_WRITTEN } from "../runtime/matcher.ts";
 import { baseName, executableKey, resolveProgram, splitRoot } from "../runtime/paths.ts";
 import { programKey } from "../runtime/table.ts";
 import { alternativesOf, asciiLowerCase } from "../runtime/text.ts";
@@ -11,7 +12,6 @@ import { type Context, spendOnPath } from "./findings.ts";
 const SYSTEM_FOLDER = /^(?:\/usr|\/usr\/local|\/opt\/homebrew)?\/bin\/[^/]+$/;
 const POWERSHELL_FOLDER =
   /^C:\\(?:Program Files\\PowerShell\\\d+|Windows\\System32\\WindowsPowerShell\\v1\.0)\\[^\\]+$/i;
-const AS_WRITTEN = { resolveHostExecutables: false };
 
 /** The name whose allow rules the program may use. The context has no `cwd` if the script can leave that folder. */
 export function trustedName(

@@ -54,7 +54,7 @@ export const UNKNOWN_SYNTAX = "the script holds syntax that rulesc does not know
 
 /**
  * The lower-case variables that change what a shell does: search paths, the comment character, the prompt, and zsh's
- * tables. A test holds this against all that the real shells have.
+ * tables. A test holds this against all that the real zsh has.
  */
 const SPECIAL_VARIABLE =
   /^(?:(?:f|cd|mail|man)?path|[gs]?aliases|commands|dirstack|fignore|functions|histchars|mapfile|nameddirs|options|prompt|psvar|watch)$/;

@@ -2,17 +2,17 @@
 // there, be it a link to somewhere else, is part of the change under review.
 import { spawnSync } from "node:child_process";
 import { existsSync, lstatSync } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { join, relative, resolve, sep } from "node:path";
 import { MAX_TABLE_BYTES } from "../runtime/container.ts";
 import { RulescError } from "../runtime/errors.ts";
 import { compareStrings } from "../starlark/compare.ts";
 import { causeOf } from "./files.ts";
+import { upwardsFrom } from "./resolve-path.ts";
 import { isRuleFileName, isSettingsName } from "./sources.ts";
 
 /** The top of the repository, or failing that the nearest folder above the path, from which git can look for it. */
 function anchorOf(path: string): string {
-  const upwards = [resolve(path)];
-  while (dirname(upwards.at(-1)!) !== upwards.at(-1)) upwards.push(dirname(upwards.at(-1)!));
+  const upwards = upwardsFrom(resolve(path));
   const isTop = (folder: string): boolean => existsSync(join(folder, ".git")) && !lstatSync(folder).isSymbolicLink();
   return upwards.find(isTop) ?? upwards.slice(1).find(existsSync) ?? upwards[0]!;
 }

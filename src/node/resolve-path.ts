@@ -4,6 +4,13 @@ import { errorCode } from "./files.ts";
 
 const MOST_LINKS = 40;
 
+/** The path and each folder above it, by its text alone. */
+export function upwardsFrom(path: string): string[] {
+  const upwards = [path];
+  while (dirname(upwards.at(-1)!) !== upwards.at(-1)) upwards.push(dirname(upwards.at(-1)!));
+  return upwards;
+}
+
 function linkTarget(path: string): string | undefined {
   try {
     if (!lstatSync(path).isSymbolicLink()) return undefined;

@@ -4,6 +4,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { SourceFile } from "../frontend/source-file.ts";
 import { TomlTable } from "../frontend/toml.ts";
 import type { Diagnostic } from "../runtime/diagnostics.ts";
+import { upwardsFrom } from "./resolve-path.ts";
 import { readSource } from "./sources.ts";
 
 export interface TrustConfig {
@@ -65,8 +66,7 @@ export function projectFolders(
   cwd: string,
   { markers, trusted }: TrustConfig,
 ): { folder: string; isTrusted: boolean }[] {
-  const upwards = [cwd];
-  while (dirname(upwards.at(-1)!) !== upwards.at(-1)) upwards.push(dirname(upwards.at(-1)!));
+  const upwards = upwardsFrom(cwd);
   const rootAt = Math.max(
     0,
     upwards.findIndex((folder) => markers.some((marker) => hasMarker(folder, marker))),

@@ -37,6 +37,9 @@ export interface Matcher extends Pick<Policy, "decide" | "match"> {
   readonly executables: ReadonlyMap<string, HostExecutable>;
 }
 
+/** For the direct pass alone. */
+export const AS_WRITTEN: MatchOptions = { resolveHostExecutables: false };
+
 function searchTable(table: RuleIndex, argv: Argv, ids?: number[]): number {
   const found = table.searchExact(argv, ids);
   if (table.foldedDepth === 0) return found;
