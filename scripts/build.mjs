@@ -7,11 +7,13 @@ import { writeDeclarations } from "./declarations.mjs";
 import { writeSupportCode } from "./support-code.mjs";
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
-const entries = Object.fromEntries(
-  Object.keys(manifest.exports)
-    .filter((subpath) => !subpath.endsWith(".json"))
-    .map((subpath) => [subpath.slice(2) || "index", `src${subpath.slice(1)}/index.ts`]),
-);
+const entries = {
+  index: "src/index.ts",
+  runtime: "src/runtime/index.ts",
+  judge: "src/judge/index.ts",
+  approval: "src/codex/approval/index.ts",
+  programs: "src/codex/classify/index.ts",
+};
 
 function generateParser() {
   const grammar = readFileSync("grammar/starlark.peggy", "utf8");

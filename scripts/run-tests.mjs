@@ -1,4 +1,4 @@
-// Runs each uvu file in a process of its own and adds up the results. Arguments choose files by part of their name.
+// Runs each uvu file in a process of its own and adds up the results. Arguments choose files by part of their path.
 // With --no-skips, a test that this machine cannot run counts as failed.
 import { execFile } from "node:child_process";
 import { randomInt } from "node:crypto";
@@ -11,7 +11,7 @@ if (process.argv.includes("--long")) {
   process.env.RULESC_RUNS_FACTOR ??= "25";
   console.log(`to repeat this run: RULESC_SEED=${process.env.RULESC_SEED} npm run test:long`);
 }
-const queue = readdirSync("test").filter(
+const queue = readdirSync("test", { recursive: true }).filter(
   (name) => name.endsWith(".test.js") && (filters.length === 0 || filters.some((part) => name.includes(part))),
 );
 const total = { passed: 0, failed: 0 };

@@ -6,7 +6,7 @@ const STANDALONE = "src/runtime/standalone.ts";
 const KINDS = {
   SWITCH_SUPPORT: [STANDALONE, "assemble", "hit"],
   TABLE_SUPPORT: [STANDALONE, "assemble", "embeddedSearch"],
-  PROGRAMS_SUPPORT: ["src/programs/classifier.ts", "createClassifier"],
+  PROGRAMS_SUPPORT: ["src/codex/classify/classifier.ts", "createClassifier"],
 };
 
 export function writeSupportCode(project) {

@@ -1,10 +1,10 @@
 // Which agent is calling. A hook that is set up under the wrong name would pass over tools that it does not know, or
 // reply in a form that the caller ignores. So such a call is refused, in the caller's own form.
-import { claude } from "./claude.ts";
-import { codex } from "./codex.ts";
-import { copilot } from "./copilot.ts";
-import { cursor } from "./cursor.ts";
-import { gemini } from "./gemini.ts";
+import { claude } from "./claude/hook.ts";
+import { codex } from "./codex/hook.ts";
+import { copilot } from "./copilot/hook.ts";
+import { cursor } from "./cursor/hook.ts";
+import { gemini } from "./gemini/hook.ts";
 import { type Agent, badInput, type Input, optionalText } from "./protocol.ts";
 
 export const AGENTS: ReadonlyMap<string, Agent> = new Map(Object.entries({ claude, codex, gemini, cursor, copilot }));

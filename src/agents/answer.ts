@@ -1,12 +1,13 @@
 // From a policy's decision on a call to what the agent is told.
+
+import { printable } from "../base/printable.ts";
+import { quoted } from "../base/show.ts";
 import { assess } from "../judge/assess.ts";
 import { reasonFor } from "../judge/reasons.ts";
 import { strictestAnswer } from "../judge/strictness.ts";
-import { evaluate } from "../runtime/evaluate.ts";
-import { normalizeHost } from "../runtime/hosts.ts";
+import { normalizeHost } from "../runtime/match/hosts.ts";
 import { partsOf } from "../runtime/policy.ts";
-import { printable } from "../runtime/printable.ts";
-import { quoted } from "../runtime/show.ts";
+import { evaluate } from "../runtime/segments/evaluate.ts";
 import type { Decision, Policy } from "../runtime/types.ts";
 import type { Agent, Answer, Call, HookEvent } from "./protocol.ts";
 

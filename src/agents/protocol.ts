@@ -1,5 +1,5 @@
 // What every agent's hook call comes down to, and the reading of its JSON.
-import { RulescError } from "../runtime/errors.ts";
+import { RulescError } from "../base/errors.ts";
 import type { Platform } from "../runtime/types.ts";
 
 export type Shell = "bash" | "powershell";

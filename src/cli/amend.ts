@@ -1,8 +1,8 @@
-import { type Amendment, lineFor } from "../frontend/amendment.ts";
+import { printable } from "../base/printable.ts";
+import { showCommand } from "../base/show.ts";
+import { isBannedPrefix } from "../codex/approval/banned-prefixes.ts";
+import { type Amendment, lineFor } from "../compiler/amendment.ts";
 import { saveAmendment } from "../node/amend.ts";
-import { isBannedPrefix } from "../runtime/banned-prefixes.ts";
-import { printable } from "../runtime/printable.ts";
-import { showCommand } from "../runtime/show.ts";
 import type { Protocol } from "../runtime/types.ts";
 import { refuseMalformedArguments } from "./arguments.ts";
 import { usageError } from "./failure.ts";

@@ -1,7 +1,7 @@
-import { type ApprovalRequest, approve as verdictFor } from "../approval/index.ts";
+import { splitWords } from "../base/words.ts";
+import { type ApprovalRequest, approve as verdictFor } from "../codex/approval/index.ts";
 import { thisPlace } from "../node/machine.ts";
 import { partsOf } from "../runtime/policy.ts";
-import { splitWords } from "../runtime/words.ts";
 import { usageError } from "./failure.ts";
 import { openPolicy } from "./open-policy.ts";
 import { printJson } from "./terminal.ts";

@@ -1,10 +1,12 @@
 // Stands in for `codex execpolicy check`, down to the way it tells options from the command.
+
+import { printable } from "../base/printable.ts";
 import { thisPlace } from "../node/machine.ts";
 import { strictestOf } from "../runtime/decisions.ts";
-import { printable } from "../runtime/printable.ts";
 import { refuseMalformedArguments } from "./arguments.ts";
 import { isFailure, reportFailure, usageError } from "./failure.ts";
-import { type LoadFailure, openPolicy } from "./open-policy.ts";
+import { openPolicy } from "./open-policy.ts";
+import type { LoadFailure } from "./opening.ts";
 import { print, printError, printStandInJson } from "./output.ts";
 
 const HELP = `Usage: rulesc check [options] --rules <POLICY> <COMMAND>...

@@ -1,6 +1,6 @@
 // Stands in for `codex-execpolicy-legacy`.
-import { defaultPrograms, loadPrograms } from "../programs/load.ts";
-import type { Programs } from "../programs/types.ts";
+import { defaultPrograms, loadPrograms } from "../codex/classify/load.ts";
+import type { Programs } from "../codex/classify/types.ts";
 import type { Argv } from "../runtime/types.ts";
 import { refuseMalformedArguments } from "./arguments.ts";
 import { Failure, reportFailure, usageError } from "./failure.ts";

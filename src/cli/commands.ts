@@ -1,6 +1,6 @@
 // Declares every command. Each one's code is loaded only when it runs.
 import { Command, CommanderError, Option } from "commander";
-import { printable } from "../runtime/printable.ts";
+import { printable } from "../base/printable.ts";
 import { reportFailure } from "./failure.ts";
 import { STDERR, STDOUT, write } from "./output.ts";
 

@@ -1,10 +1,10 @@
 // What `compile -o NAME` writes, which the name decides, and the names that it refuses.
 import { statSync } from "node:fs";
+import type { Programs } from "../codex/classify/types.ts";
+import type { Input } from "../compiler/source-file.ts";
 import { toBytes } from "../emit/to-bytes.ts";
 import { toJavaScript, toModule } from "../emit/to-module.ts";
-import type { Input } from "../frontend/source-file.ts";
 import { targetOf } from "../node/write-files.ts";
-import type { Programs } from "../programs/types.ts";
 import type { Policy } from "../runtime/types.ts";
 import { usageError } from "./failure.ts";
 

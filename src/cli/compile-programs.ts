@@ -1,6 +1,6 @@
-import { compilePrograms } from "../frontend/compile-programs.ts";
+import type { Programs } from "../codex/classify/types.ts";
+import { compilePrograms } from "../compiler/compile-programs.ts";
 import { decodeSource, type FoundSources, noSources } from "../node/sources.ts";
-import type { Programs } from "../programs/types.ts";
 import { refuseMixing, settle } from "./compile-sources.ts";
 
 export function compileFoundPrograms(found: FoundSources, strict?: boolean): Programs {

@@ -1,11 +1,11 @@
-import { compileInputs } from "../frontend/compile.ts";
-import { hasErrors, type Input } from "../frontend/source-file.ts";
+import type { Compiled } from "../base/diagnostics.ts";
+import { compileInputs } from "../compiler/compile.ts";
+import { hasErrors, type Input } from "../compiler/source-file.ts";
 import { THIS_PLATFORM, thisPlace } from "../node/machine.ts";
 import { addFile, addSource, decodeSource, type FoundSources, inputsOf, noSources } from "../node/sources.ts";
-import type { Compiled } from "../runtime/diagnostics.ts";
 import type { Platform, Policy } from "../runtime/types.ts";
 import { renderDiagnostics } from "./diagnostics.ts";
-import { LoadFailure, type OpenOptions, type SourcePath } from "./open-policy.ts";
+import { LoadFailure, type OpenOptions, type SourcePath } from "./opening.ts";
 import { STDERR, write } from "./output.ts";
 
 /** Prints the warnings and hands the result on, or fails with all the diagnostics. */

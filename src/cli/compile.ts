@@ -1,10 +1,10 @@
-import { hasErrors } from "../frontend/source-file.ts";
+import { printable } from "../base/printable.ts";
+import { isPrograms, programSetOf } from "../codex/classify/program-set.ts";
+import { hasErrors } from "../compiler/source-file.ts";
 import { findLayers } from "../node/layers.ts";
 import { addSource, inputsOf, noSources, readSource, storeRelativeNames } from "../node/sources.ts";
 import { type Output, writeAtomically } from "../node/write-files.ts";
-import { isPrograms, programSetOf } from "../programs/program-set.ts";
 import { partsOf, ruleSetOf } from "../runtime/policy.ts";
-import { printable } from "../runtime/printable.ts";
 import type { Platform } from "../runtime/types.ts";
 import { checkOutputName, contentFor, refuseOverwritingSources } from "./compile-outputs.ts";
 import { compileFound } from "./compile-sources.ts";

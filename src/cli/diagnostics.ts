@@ -1,5 +1,5 @@
-import type { Diagnostic, Source } from "../runtime/diagnostics.ts";
-import { printable } from "../runtime/printable.ts";
+import type { Diagnostic, Source } from "../base/diagnostics.ts";
+import { printable } from "../base/printable.ts";
 import { STDERR } from "./output.ts";
 import { paint } from "./terminal.ts";
 

@@ -1,14 +1,20 @@
-import { type Change, type Comparison, compare, loosens, type Region } from "../analysis/diff.ts";
-import { compareScripts, type ScriptChange } from "../analysis/diff-scripts.ts";
-import type { SettingChange } from "../analysis/diff-settings.ts";
+import { printable } from "../base/printable.ts";
+import { shorten, showCommand, showPattern, showSource } from "../base/show.ts";
 import { readAtRevision } from "../node/git-sources.ts";
-import { isTable } from "../runtime/container.ts";
-import { loadPolicy } from "../runtime/loader.ts";
-import { executableKey, resolveProgram } from "../runtime/paths.ts";
+import { type Change, loosens, type Region } from "../review/diff/diff.ts";
+import {
+  type Cause,
+  type Causes,
+  type DiffReport,
+  failsGate,
+  type ReportedScript,
+  reportOf,
+} from "../review/diff/report.ts";
+import type { SettingChange } from "../review/diff/settings.ts";
 import { adoptRuleSet, partsOf } from "../runtime/policy.ts";
-import { printable } from "../runtime/printable.ts";
-import { shorten, showCommand, showPattern, showSource } from "../runtime/show.ts";
-import type { Argv, Platform, Policy, PrefixRule, SourceLine } from "../runtime/types.ts";
+import { isTable } from "../runtime/table/container.ts";
+import { loadPolicy } from "../runtime/table/loader.ts";
+import type { Platform, Policy } from "../runtime/types.ts";
 import { compilePolicy } from "./compile-sources.ts";
 import { usageError } from "./failure.ts";
 import { openPolicy } from "./open-policy.ts";
@@ -19,64 +25,6 @@ interface Options {
   base?: string;
   failOn?: "looser" | "any";
   json?: boolean;
-}
-
-/** A rule that gives the answer, or the `host_executable` that keeps the name's rules from giving one. */
-type Cause = { source: SourceLine | undefined } & (
-  | { pattern: PrefixRule["pattern"] }
-  | { hostExecutable: string }
-  | { host: string }
-);
-type Causes = Record<"rulesBefore" | "rulesAfter", Cause[]>;
-
-function causesOfCommand(policy: Policy, command: Argv): Cause[] {
-  const { matcher, header } = partsOf(policy);
-  const deciding = matcher.find(command).hits.filter(({ rule }) => rule.decision === policy.decide(command));
-  if (deciding.length > 0) return deciding.map(({ rule: { pattern, source } }) => ({ pattern, source }));
-  const name = resolveProgram(command[0]!, header.platform)?.name ?? "";
-  const declared =
-    policy.decide([name, ...command.slice(1)]) && matcher.executables.get(executableKey(name, header.platform));
-  return declared ? [{ hostExecutable: declared.name, source: declared.source }] : [];
-}
-
-function hostCausesOf(policy: Policy): (host: string) => Cause[] {
-  const rules = partsOf(policy).views.flatMap(({ table }) => table.networkRules());
-  const deciding = new Map(
-    rules
-      .filter(({ host, decision }) => decision === policy.decideHost(host))
-      .map(({ host, source }) => [host, [{ host, source }]]),
-  );
-  return (host) => deciding.get(host) ?? [];
-}
-
-function withCause({ cause, causeIsIn, ...change }: ScriptChange): Omit<ScriptChange, "cause" | "causeIsIn"> & Causes {
-  const { source } = cause;
-  const causes = ["pattern" in cause ? { pattern: cause.pattern, source } : { hostExecutable: cause.name, source }];
-  return {
-    ...change,
-    rulesBefore: causeIsIn === "before" ? causes : [],
-    rulesAfter: causeIsIn === "after" ? causes : [],
-  };
-}
-
-function withCauses(comparison: Comparison, before: Policy, after: Policy) {
-  const [oldCauses, newCauses] = [hostCausesOf(before), hostCausesOf(after)];
-  const { scripts, complete } = compareScripts(before, after);
-  return {
-    commands: comparison.commands.map((region) => ({
-      ...region,
-      rulesBefore: causesOfCommand(before, region.command),
-      rulesAfter: causesOfCommand(after, region.command),
-    })),
-    hosts: comparison.hosts.map((change) => ({
-      ...change,
-      rulesBefore: oldCauses(change.host),
-      rulesAfter: newCauses(change.host),
-    })),
-    scripts: scripts.map(withCause),
-    settings: comparison.settings ?? [],
-    complete: comparison.complete && complete,
-  };
 }
 
 function linesOfChange(
@@ -112,7 +60,7 @@ function linesOfRegion(region: Region & Causes): string[] {
   );
 }
 
-function linesOfScript(change: ReturnType<typeof withCause>): string[] {
+function linesOfScript(change: ReportedScript): string[] {
   const script = printable(shorten(change.script, 200));
   if (change.isCertain) return linesOfChange(change, script, ["in the deep reading, which the hook uses"]);
   const details = ["in the deep reading of some other spelling; this could not be ruled out"];
@@ -123,7 +71,7 @@ const lineOfSetting = ({ setting, change, value }: SettingChange): string[] => [
   `  ${setting}: ${change} ${printable(value)}`,
 ];
 
-function show({ commands, hosts, scripts, settings, complete }: ReturnType<typeof withCauses>): void {
+function show({ commands, hosts, scripts, settings, complete }: DiffReport): void {
   const changes = [
     ...commands.map((region) => ({ isLooser: loosens(region), lines: linesOfRegion(region) })),
     ...hosts.map((change) => ({
@@ -164,22 +112,16 @@ export async function diff(
   const after = await openPolicy([second ?? first]);
   const before =
     base === undefined ? await openPolicy([first]) : openAtRevision(base, first, partsOf(after).header.platform);
-  const report = withCauses(compare(before, after), before, after);
+  const report = reportOf(before, after);
   const forJson = (change: Change & { loosens?: boolean }): object => ({
     ...change,
     before: change.before ?? null,
     after: change.after ?? null,
     loosens: change.loosens ?? loosens(change),
   });
-  const { commands, hosts, scripts, settings } = report;
+  const { commands, hosts, scripts } = report;
   if (json)
     printJson({ ...report, commands: commands.map(forJson), hosts: hosts.map(forJson), scripts: scripts.map(forJson) });
   else show(report);
-  const directions = [
-    ...[...commands, ...hosts].map(loosens),
-    ...[...scripts, ...settings].map((change) => change.loosens),
-  ];
-  return failOn !== undefined && (!report.complete || directions.some((isLooser) => isLooser || failOn === "any"))
-    ? 1
-    : 0;
+  return failOn !== undefined && failsGate(report, failOn) ? 1 : 0;
 }

@@ -1,12 +1,9 @@
-import { approve } from "../approval/approve.ts";
-import type { Verdict } from "../approval/request.ts";
+import { printable } from "../base/printable.ts";
+import { shorten, showCommand, showPattern, showSource } from "../base/show.ts";
+import { type CodexReading, readAsCodex } from "../codex/approval/script.ts";
 import { judge } from "../judge/judge.ts";
 import type { JudgedCommand, Judgement, JudgeOptions, RuleMatch } from "../judge/types.ts";
 import { thisPlace } from "../node/machine.ts";
-import { evaluate } from "../runtime/evaluate.ts";
-import { printable } from "../runtime/printable.ts";
-import { shorten, showCommand, showPattern, showSource } from "../runtime/show.ts";
-import type { Evaluation, Policy } from "../runtime/types.ts";
 import { openPolicy } from "./open-policy.ts";
 import { print } from "./output.ts";
 import { paint, plural, printJson, showDecision } from "./terminal.ts";
@@ -15,26 +12,7 @@ interface Options extends Pick<JudgeOptions, "shell" | "cwd"> {
   json?: boolean;
 }
 
-interface CodexReading {
-  /** With the approval policy `on-request`, in a sandbox. */
-  verdict: Verdict;
-  /** `false`: it matches rules against the shell's whole argv. */
-  readsScript: boolean;
-  segments: Pick<Evaluation["segments"][number], "argv" | "matches">[];
-}
-
 const MAX_COMMANDS = 200;
-
-function readAsCodex(policy: Policy, script: string, { shell, ...place }: JudgeOptions): CodexReading {
-  const command = shell === "powershell" ? ["pwsh", "-Command", script] : ["bash", "-lc", script];
-  const options = { ...place, platform: shell === "powershell" ? ("windows" as const) : undefined };
-  const { segments } = evaluate(policy, command, { ...options, unmatched: "allow" });
-  return {
-    verdict: approve(policy, { ...options, command, approvalPolicy: "on-request", sandbox: "restricted" }),
-    readsScript: segments[0]!.argv !== command,
-    segments: segments.map(({ argv, matches }) => ({ argv, matches })),
-  };
-}
 
 function linesOfMatch({ pattern, decision, doubt, justification, source }: RuleMatch): string[] {
   const heading = `${doubt === undefined ? "" : "may be "}${showDecision(decision)}  ${shorten(showPattern(pattern))}  ${paint("dim", showSource(source))}`;

@@ -1,5 +1,5 @@
+import { printable } from "../base/printable.ts";
 import { causeOf } from "../node/files.ts";
-import { printable } from "../runtime/printable.ts";
 import { printError } from "./output.ts";
 
 /** Ends a command with a message and an exit code. `detail` is ready for the terminal. */

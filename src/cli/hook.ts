@@ -3,10 +3,10 @@
 import { AGENTS, callerOf } from "../agents/agents.ts";
 import type { HookOptions, Outcome } from "../agents/answer.ts";
 import { type Agent, type Answer, type Call, type HookEvent, parseObject } from "../agents/protocol.ts";
+import { printable } from "../base/printable.ts";
 import { causeOf } from "../node/files.ts";
 import { THIS_PLATFORM, thisHome } from "../node/machine.ts";
 import { appendPrivately } from "../node/private-log.ts";
-import { printable } from "../runtime/printable.ts";
 import { isFailure, usageError } from "./failure.ts";
 import { readHookInput, sendInTime } from "./hook-streams.ts";
 import { print, printError } from "./output.ts";

@@ -1,9 +1,9 @@
 import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { printable } from "../base/printable.ts";
+import { showCommand } from "../base/show.ts";
 import { causeOf } from "../node/files.ts";
 import { writeAtomically } from "../node/write-files.ts";
-import { printable } from "../runtime/printable.ts";
-import { showCommand } from "../runtime/show.ts";
 import { Failure } from "./failure.ts";
 import { print } from "./output.ts";
 

@@ -1,6 +1,6 @@
+import { printable } from "../base/printable.ts";
+import { showCommand, showPattern, showPosition, showSource } from "../base/show.ts";
 import { partsOf } from "../runtime/policy.ts";
-import { printable } from "../runtime/printable.ts";
-import { showCommand, showPattern, showPosition, showSource } from "../runtime/show.ts";
 import { alternativesOf } from "../runtime/text.ts";
 import type { Policy, PrefixRule, RuleSet } from "../runtime/types.ts";
 import { openPolicy } from "./open-policy.ts";

@@ -1,12 +1,12 @@
-import { lint as findingsOf } from "../analysis/lint.ts";
-import type { Diagnostic } from "../runtime/diagnostics.ts";
-import { loadPolicy } from "../runtime/loader.ts";
-import { printable } from "../runtime/printable.ts";
-import { showSource } from "../runtime/show.ts";
+import type { Diagnostic } from "../base/diagnostics.ts";
+import { printable } from "../base/printable.ts";
+import { showSource } from "../base/show.ts";
+import { removeRedundantRules } from "../node/lint-fix.ts";
+import { lint as findingsOf } from "../review/lint/lint.ts";
+import { loadPolicy } from "../runtime/table/loader.ts";
 import { compilePolicy } from "./compile-sources.ts";
 import { renderDiagnostics } from "./diagnostics.ts";
 import { usageError } from "./failure.ts";
-import { removeRedundantRules } from "./lint-fix.ts";
 import { openTable } from "./open-policy.ts";
 import { print, printError, STDOUT, write } from "./output.ts";
 import { plural, printJson } from "./terminal.ts";
@@ -32,7 +32,9 @@ export function lint(path: string, { fix, json, format }: Options): number {
   let { policy, sources } =
     "table" in opened ? { policy: opened.table, sources: [] } : compilePolicy([opened], { withoutSource: warnings });
   if (fix) {
-    const fixed = removeRedundantRules(policy, sources);
+    const fixed = removeRedundantRules(policy, sources, (file) =>
+      printError(`left ${printable(file)} as it is, because it is a symbolic link`),
+    );
     policy = fixed.policy;
     for (const source of fixed.removed) printError(`removed the redundant rule at ${showSource(source)}`);
   }

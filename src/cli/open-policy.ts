@@ -1,36 +1,10 @@
 // Opens what the commands call POLICY. The compiler is loaded only if there is something to compile.
 
 import { causeOf, errorCode, readBytes } from "../node/files.ts";
-import { isTable, MAX_TABLE_BYTES } from "../runtime/container.ts";
-import type { Diagnostic } from "../runtime/diagnostics.ts";
-import { loadPolicy } from "../runtime/loader.ts";
+import { isTable, MAX_TABLE_BYTES } from "../runtime/table/container.ts";
+import { loadPolicy } from "../runtime/table/loader.ts";
 import type { Policy } from "../runtime/types.ts";
-import { Failure } from "./failure.ts";
-
-/** A source file with its bytes, or a folder. */
-export interface SourcePath {
-  path: string;
-  bytes: Buffer | undefined;
-}
-
-export class LoadFailure extends Failure {
-  readonly stage: "read" | "parse";
-  readonly path: string;
-
-  constructor(stage: "read" | "parse", path: string, message: string, detail?: string) {
-    super(message, 1, detail);
-    this.stage = stage;
-    this.path = path;
-  }
-}
-
-export interface OpenOptions {
-  strict?: boolean;
-  /** Print no warnings. */
-  quiet?: boolean;
-  /** Show no line of the source, and put the warnings here instead of printing them. */
-  withoutSource?: Diagnostic[];
-}
+import { LoadFailure, type OpenOptions, type SourcePath } from "./opening.ts";
 
 /** A table, loaded by `load`, or else the source that is there. */
 export function openTable<T>(path: string, load: (bytes: Uint8Array) => T): { table: T } | SourcePath {

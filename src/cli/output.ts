@@ -1,6 +1,6 @@
 import { fstatSync } from "node:fs";
+import { printableJson } from "../base/printable.ts";
 import { errorCode, writeAll } from "../node/files.ts";
-import { printableJson } from "../runtime/printable.ts";
 
 export const STDOUT = 1;
 export const STDERR = 2;

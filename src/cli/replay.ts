@@ -1,13 +1,14 @@
 import { closeSync, fstatSync, openSync } from "node:fs";
 import { isatty } from "node:tty";
-import { Replay, type ReplayReport, readLogLine } from "../analysis/replay.ts";
-import { mayPrintSecrets } from "../analysis/suggested-prefix.ts";
+import { printable, printableJson } from "../base/printable.ts";
+import { shorten, showPattern, showSource } from "../base/show.ts";
 import type { JudgeOptions } from "../judge/types.ts";
 import { causeOf, errorCode } from "../node/files.ts";
 import { linesOf } from "../node/lines.ts";
 import { thisPlace } from "../node/machine.ts";
-import { printable, printableJson } from "../runtime/printable.ts";
-import { shorten, showPattern, showSource } from "../runtime/show.ts";
+import { logReader } from "../review/replay/log.ts";
+import { Replay, type ReplayReport } from "../review/replay/replay.ts";
+import { mayPrintSecrets } from "../review/replay/suggested-prefix.ts";
 import type { Decision, SourceLine } from "../runtime/types.ts";
 import { Failure } from "./failure.ts";
 import { openPolicy } from "./open-policy.ts";
@@ -45,23 +46,12 @@ function progressFor(file: string, size: number): { show(bytes: number, lines: n
 function replayFile(file: string, replay: Replay, options: JudgeOptions, skipped: Skipped): void {
   const descriptor = file === "-" ? 0 : openSync(file, "r");
   const progress = progressFor(file, fstatSync(descriptor).size);
-  // In a hook's log, a line that is not JSON is a damaged one, not a script.
-  let isLog = /\.(?:jsonl|ndjson)$/.test(file);
+  const callIn = logReader(file);
   let line = 0;
   for (const raw of linesOf(descriptor, (bytes) => progress.show(bytes, line))) {
-    line++;
-    const text = raw?.trim();
-    if (text === "" || text?.startsWith("#")) continue;
-    if (line === 1 && /^(?:[[{]$|\[[{"])/.test(text ?? "")) {
-      throw new Failure(
-        `${file}:1: this is an array or indented JSON; a log has one entry a line, as \`jq -c\` writes`,
-      );
-    }
-    const isJson = isLog || /^\{\s*"\w+"\s*:|^\{"|^\{\}$/.test(text ?? "");
-    const call = text === undefined || /[\0\r]/.test(text) ? undefined : isJson ? readLogLine(text) : { script: text };
-    isLog ||= isJson && call !== undefined && line === 1;
-    if (call) replay.add({ ...options, ...call });
-    else Object.assign(skipped, { count: skipped.count + 1, first: skipped.first ?? { file, line } });
+    const call = callIn(raw, ++line);
+    if (call === "bad") Object.assign(skipped, { count: skipped.count + 1, first: skipped.first ?? { file, line } });
+    else if (call !== "blank") replay.add({ ...options, ...call });
   }
   progress.end();
   if (descriptor !== 0) closeSync(descriptor);

@@ -1,4 +1,4 @@
-import type { ProgramSet } from "../programs/types.ts";
+import type { ProgramSet } from "../codex/classify/types.ts";
 import { DECISIONS } from "../runtime/decisions.ts";
 import { alternativesOf } from "../runtime/text.ts";
 import type { RuleSet } from "../runtime/types.ts";

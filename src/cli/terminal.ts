@@ -1,5 +1,5 @@
 import { isatty } from "node:tty";
-import { printableJson } from "../runtime/printable.ts";
+import { printableJson } from "../base/printable.ts";
 import type { Decision } from "../runtime/types.ts";
 import { print, STDOUT } from "./output.ts";
 

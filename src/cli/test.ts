@@ -1,12 +1,10 @@
-import { readPolicyTests } from "../analysis/policy-tests.ts";
-import { type Assessment, assess } from "../judge/assess.ts";
-import { nameOfRule, reasonFor } from "../judge/reasons.ts";
+import type { Diagnostic } from "../base/diagnostics.ts";
+import { printable } from "../base/printable.ts";
+import { shorten, showSource } from "../base/show.ts";
 import type { JudgeOptions } from "../judge/types.ts";
 import { thisPlace } from "../node/machine.ts";
 import { readSource } from "../node/sources.ts";
-import type { Diagnostic } from "../runtime/diagnostics.ts";
-import { printable } from "../runtime/printable.ts";
-import { shorten, showSource } from "../runtime/show.ts";
+import { failuresOf, readPolicyTests } from "../review/test.ts";
 import { renderDiagnostics } from "./diagnostics.ts";
 import { Failure } from "./failure.ts";
 import { openPolicy } from "./open-policy.ts";
@@ -17,16 +15,6 @@ interface Options extends Pick<JudgeOptions, "shell"> {
   json?: boolean;
 }
 
-function whyOf(assessment: Assessment): string {
-  const allowing = new Set(assessment.commands.flatMap(({ allowedBy }) => allowedBy.slice(0, 1)));
-  return (
-    reasonFor(assessment) ??
-    (allowing.size > 0
-      ? `allowed by ${[...allowing].map(nameOfRule).join(" and ")}`
-      : "it starts nothing that needs a rule")
-  );
-}
-
 export async function test(path: string, files: string[], { shell, json }: Options): Promise<number> {
   const policy = await openPolicy([path]);
   const diagnostics: Diagnostic[] = [];
@@ -34,13 +22,7 @@ export async function test(path: string, files: string[], { shell, json }: Optio
   const tests = sources.flatMap((source) => readPolicyTests(source, diagnostics));
   if (diagnostics.length > 0) throw new Failure("could not read the tests", 1, renderDiagnostics(diagnostics, sources));
 
-  const options = { ...thisPlace(), shell };
-  const failures = tests.flatMap((each) => {
-    const assessment = assess(policy, each.script, options);
-    return assessment.decision === each.expected
-      ? []
-      : { ...each, actual: assessment.decision, reason: whyOf(assessment) };
-  });
+  const failures = failuresOf(policy, tests, { ...thisPlace(), shell });
   const passed = tests.length - failures.length;
   if (json) {
     printJson({

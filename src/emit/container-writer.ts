@@ -1,5 +1,6 @@
 // The layout is in src/runtime/container.ts.
 import { Packr } from "msgpackr/index-no-eval";
+import { RulescError } from "../base/errors.ts";
 import {
   CHECKSUM_AT,
   checksumOf,
@@ -11,8 +12,7 @@ import {
   type Section,
   VERSION_AT,
   viewOf,
-} from "../runtime/container.ts";
-import { RulescError } from "../runtime/errors.ts";
+} from "../runtime/table/container.ts";
 
 const packr = new Packr({ useRecords: false, variableMapSize: true });
 

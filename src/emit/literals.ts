@@ -1,6 +1,6 @@
 // The only way in which a user's text enters generated source.
 import type { WriterFunction } from "ts-morph";
-import { printableJson } from "../runtime/printable.ts";
+import { printableJson } from "../base/printable.ts";
 
 /** A string literal in which nothing is invisible, ends a line or reorders the text around it. */
 export const quote = (text: string): string => printableJson(text);

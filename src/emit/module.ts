@@ -10,11 +10,11 @@ import {
   type VariableStatementStructure,
   type WriterFunction,
 } from "ts-morph";
+import { translatePattern } from "../codex/classify/regex.ts";
+import type { ProgramSet } from "../codex/classify/types.ts";
 import { PROGRAMS_SUPPORT, SWITCH_SUPPORT, TABLE_SUPPORT } from "../generated/support.ts";
-import { translatePattern } from "../programs/regex.ts";
-import type { ProgramSet } from "../programs/types.ts";
-import type { Tries } from "../runtime/table.ts";
-import type { Trie } from "../runtime/trie.ts";
+import type { Tries } from "../runtime/table/table.ts";
+import type { Trie } from "../runtime/table/trie.ts";
 import type { Policy, RuleSet } from "../runtime/types.ts";
 import { parsedLiteral, quote, readableLiteral } from "./literals.ts";
 import { flatTableOf } from "./policy-bytes.ts";

@@ -1,9 +1,9 @@
-import { type Section, viewOf } from "../runtime/container.ts";
 import { ALL_DECISIONS, DECISIONS } from "../runtime/decisions.ts";
-import { HOSTS_TAG, LITTLE_ENDIAN, type RuleRecord, type RulesSection, TRIES_TAG } from "../runtime/loader.ts";
 import { adoptRuleSet, partsOf, ruleSetOf } from "../runtime/policy.ts";
-import { checkHeader, checkNetworkRules } from "../runtime/rule-set.ts";
-import { prefixRulesOf, type Table } from "../runtime/table.ts";
+import { type Section, viewOf } from "../runtime/table/container.ts";
+import { HOSTS_TAG, LITTLE_ENDIAN, type RuleRecord, type RulesSection, TRIES_TAG } from "../runtime/table/loader.ts";
+import { checkHeader, checkNetworkRules } from "../runtime/table/rule-set.ts";
+import { prefixRulesOf, type Table } from "../runtime/table/table.ts";
 import type { Policy, PrefixRule } from "../runtime/types.ts";
 import { checkTableSize, encode, writeContainer } from "./container-writer.ts";
 

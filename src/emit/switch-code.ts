@@ -1,6 +1,6 @@
 // Writes a trie as nested `switch` statements. It decides nothing: the branches are the trie's own.
 import type { CodeBlockWriter, WriterFunction } from "ts-morph";
-import { FORK, idsAt, LOW_BITS, slotAt, type Trie, tokenAt } from "../runtime/trie.ts";
+import { FORK, idsAt, LOW_BITS, slotAt, type Trie, tokenAt } from "../runtime/table/trie.ts";
 import type { PrefixRule } from "../runtime/types.ts";
 import { quote } from "./literals.ts";
 

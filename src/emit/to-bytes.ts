@@ -1,5 +1,5 @@
-import { checkProgramSet, isPrograms, programSetOf } from "../programs/program-set.ts";
-import type { Programs } from "../programs/types.ts";
+import { checkProgramSet, isPrograms, programSetOf } from "../codex/classify/program-set.ts";
+import type { Programs } from "../codex/classify/types.ts";
 import type { Policy } from "../runtime/types.ts";
 import { encode, writeContainer } from "./container-writer.ts";
 import { policyToBytes } from "./policy-bytes.ts";

@@ -1,12 +1,12 @@
 // The allow rules that cover one command: those that are a plain prefix of its known words.
 import { bitOf } from "../runtime/decisions.ts";
-import { AS_WRITTEN } from "../runtime/matcher.ts";
-import { baseName, executableKey, resolveProgram, splitRoot } from "../runtime/paths.ts";
-import { programKey } from "../runtime/table.ts";
+import { AS_WRITTEN } from "../runtime/match/matcher.ts";
+import { baseName, executableKey, resolveProgram, splitRoot } from "../runtime/match/paths.ts";
+import { programKey } from "../runtime/table/table.ts";
 import { alternativesOf, asciiLowerCase } from "../runtime/text.ts";
 import type { Argv, PrefixRule } from "../runtime/types.ts";
+import type { Word } from "../script/word.ts";
 import { HARMLESS_OPTIONS } from "../shell/programs/table.ts";
-import type { Word } from "../shell/word.ts";
 import { type Context, spendOnPath } from "./findings.ts";
 
 const SYSTEM_FOLDER = /^(?:\/usr|\/usr\/local|\/opt\/homebrew)?\/bin\/[^/]+$/;

@@ -1,14 +1,15 @@
 // The deep reading from end to end: read the script, find the restrictions, and prove what can be proved.
+
+import { RulescError } from "../base/errors.ts";
+import { checkSize, limitMetBy, Work } from "../base/limits.ts";
+import { quoted } from "../base/show.ts";
 import { checkArgv } from "../runtime/argv.ts";
 import { bitOf } from "../runtime/decisions.ts";
-import { RulescError } from "../runtime/errors.ts";
-import { readPowerShell } from "../runtime/powershell.ts";
-import { powerShellScriptIndex } from "../runtime/segments.ts";
-import { quoted } from "../runtime/show.ts";
-import { programKey } from "../runtime/table.ts";
+import { readPowerShell } from "../runtime/segments/powershell.ts";
+import { powerShellScriptIndex } from "../runtime/segments/segments.ts";
+import { programKey } from "../runtime/table/table.ts";
 import type { Argv, Decision, Policy } from "../runtime/types.ts";
-import { checkSize, limitMetBy, Work } from "../shell/limits.ts";
-import { knownWords } from "../shell/word.ts";
+import { knownWords } from "../script/word.ts";
 import { allowRulesFor, trustedName } from "./allow-rules.ts";
 import { type Context, findingsOf, keysOf } from "./findings.ts";
 import { knowledgeOf } from "./knowledge.ts";

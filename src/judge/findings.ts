@@ -1,13 +1,14 @@
 // Holds one command against the restrictions on its program.
-import { baseName, executableKey } from "../runtime/paths.ts";
-import { quoted } from "../runtime/show.ts";
-import { programKey } from "../runtime/table.ts";
+
+import type { Work } from "../base/limits.ts";
+import { quoted } from "../base/show.ts";
+import { baseName, executableKey } from "../runtime/match/paths.ts";
+import { programKey } from "../runtime/table/table.ts";
 import { alternativesOf } from "../runtime/text.ts";
 import type { MatchOptions, PrefixRule } from "../runtime/types.ts";
-import type { Work } from "../shell/limits.ts";
+import { textOf, type Word } from "../script/word.ts";
 import { CMDLET_SYNTAX, UNKNOWN_SYNTAX } from "../shell/options.ts";
 import { doubtAbout } from "../shell/started.ts";
-import { textOf, type Word } from "../shell/word.ts";
 import type { Knowledge } from "./knowledge.ts";
 import { isProgram, keyOf, mayHaveKey } from "./program.ts";
 import type { Command, Finding } from "./reading.ts";

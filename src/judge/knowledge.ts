@@ -1,7 +1,7 @@
 // What the deep reading needs of one policy. It is gathered as it is asked for, and kept as long as the policy lives.
 import { bitOf } from "../runtime/decisions.ts";
 import { type PolicyParts, partsOf } from "../runtime/policy.ts";
-import { prefixRulesOf, programKey } from "../runtime/table.ts";
+import { prefixRulesOf, programKey } from "../runtime/table/table.ts";
 import type { Policy, PrefixRule } from "../runtime/types.ts";
 import { Syntaxes } from "../shell/options.ts";
 import { WRAPPER_TABLE, type WrapperEntry } from "../shell/wrapper-table.ts";

@@ -1,9 +1,9 @@
 // Whether the first word of a command is the program of a restriction.
-import { baseName, resolveProgram, splitRoot } from "../runtime/paths.ts";
-import { programKey } from "../runtime/table.ts";
+import { baseName, resolveProgram, splitRoot } from "../runtime/match/paths.ts";
+import { programKey } from "../runtime/table/table.ts";
 import { foldToken } from "../runtime/text.ts";
 import type { MatchOptions, Platform } from "../runtime/types.ts";
-import { mayBe, type Word } from "../shell/word.ts";
+import { mayBe, type Word } from "../script/word.ts";
 
 /** Longer than any file name, and so spares folding a huge word. */
 const LONGEST_NAME = 1024;

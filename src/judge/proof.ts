@@ -1,7 +1,7 @@
 // The proof of `allow`. It looks at no restriction, and nothing in it can answer anything but "proved" or why not.
-import { quoted, shorten } from "../runtime/show.ts";
-import { isOpenBuiltin, NO_OPS } from "../shell/builtins.ts";
-import { textOf } from "../shell/word.ts";
+import { quoted, shorten } from "../base/show.ts";
+import { isOpenBuiltin, NO_OPS } from "../script/builtins.ts";
+import { textOf } from "../script/word.ts";
 import { allowRulesFor, trustedName } from "./allow-rules.ts";
 import type { Context } from "./findings.ts";
 import { keyOf } from "./program.ts";

@@ -1,6 +1,6 @@
 // What a script was found to hold. Commands are listed as they are found, so that those before a limit still count.
 import type { PrefixRule } from "../runtime/types.ts";
-import type { Word } from "../shell/word.ts";
+import type { Word } from "../script/word.ts";
 import type { WrapperEntry } from "../shell/wrapper-table.ts";
 
 export interface Finding {

@@ -6,9 +6,9 @@
 //
 // A reading is far-fetched if it takes an unknown word for `--`, or lets one swallow an option as its value. It can
 // raise a doubt, but cannot take the certainty from a command that spells the whole pattern out.
-import type { Work } from "../shell/limits.ts";
+import type { Work } from "../base/limits.ts";
+import { knownWord, mayBe, mayBeOption, mustBeOption, type Word, withStart } from "../script/word.ts";
 import { type Guesses, type Option, readOptions, type Syntax, type Syntaxes } from "../shell/options.ts";
-import { knownWord, mayBe, mayBeOption, mustBeOption, type Word, withStart } from "../shell/word.ts";
 import type { Pattern, PatternOption } from "./pattern.ts";
 import { mayCarry } from "./unknown-option.ts";
 

@@ -1,6 +1,6 @@
 // An assessment in words, for a person or a model. Each sentence is one line that is safe to print.
-import { printable } from "../runtime/printable.ts";
-import { quoted, shorten, showPattern, showSource } from "../runtime/show.ts";
+import { printable } from "../base/printable.ts";
+import { quoted, shorten, showPattern, showSource } from "../base/show.ts";
 import type { PrefixRule } from "../runtime/types.ts";
 import type { Assessment } from "./assess.ts";
 import { type Gap, textOfCommand } from "./proof.ts";

@@ -1,9 +1,10 @@
 // Holds a command's arguments against one restriction: over its alternatives, and over what the tables leave open.
+
+import type { Work } from "../base/limits.ts";
 import { alternativesOf, foldToken } from "../runtime/text.ts";
 import type { PrefixRule } from "../runtime/types.ts";
-import type { Work } from "../shell/limits.ts";
+import { knownWord, type Word } from "../script/word.ts";
 import type { Arity, Syntax, Syntaxes } from "../shell/options.ts";
-import { knownWord, type Word } from "../shell/word.ts";
 import { readPattern } from "./pattern.ts";
 import { type Comparison, compareReadings, type Outcome } from "./readings.ts";
 

@@ -1,6 +1,7 @@
 // Whether a word that is only partly known can be a given option, alone, in a bundle, or with a value.
+
+import { mayBe, type Word } from "../script/word.ts";
 import type { Syntax } from "../shell/options.ts";
-import { mayBe, type Word } from "../shell/word.ts";
 
 export function mayCarry(word: Word, name: string, syntax: Syntax): boolean {
   if (mayBe(word, name)) return true;

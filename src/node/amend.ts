@@ -1,4 +1,4 @@
-import { type Amendment, type AmendmentLine, lineFor, spellOutHidden } from "../frontend/amendment.ts";
+import { type Amendment, type AmendmentLine, lineFor, spellOutHidden } from "../compiler/amendment.ts";
 import { adoptRuleSet, partsOf } from "../runtime/policy.ts";
 import type { Argv, Policy, RuleSet } from "../runtime/types.ts";
 import { appendLine } from "./append-line.ts";

@@ -7,8 +7,8 @@ import { isUtf8 } from "node:buffer";
 import { closeSync, fstatSync, ftruncateSync, mkdirSync, openSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { MAX_SOURCE_BYTES } from "../frontend/source-file.ts";
-import { RulescError } from "../runtime/errors.ts";
+import { RulescError } from "../base/errors.ts";
+import { MAX_SOURCE_BYTES } from "../compiler/source-file.ts";
 import { causeOf, errorCode, readBytes } from "./files.ts";
 
 /** A killed writer's lock is taken over after this long. A live one holds it for one read and one write. */

@@ -1,6 +1,6 @@
 // Reading with a limit and with errors that people can use.
 import { closeSync, fstatSync, openSync, readSync, writeSync } from "node:fs";
-import { RulescError } from "../runtime/errors.ts";
+import { RulescError } from "../base/errors.ts";
 
 export function errorCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;

@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { isAbsolute, resolve, sep } from "node:path";
-import { programSetOf } from "../programs/program-set.ts";
-import type { ArgType, Exec, Programs } from "../programs/types.ts";
-import { RulescError } from "../runtime/errors.ts";
+import { RulescError } from "../base/errors.ts";
+import { programSetOf } from "../codex/classify/program-set.ts";
+import type { ArgType, Exec, Programs } from "../codex/classify/types.ts";
 import { causeOf } from "./files.ts";
 import { resolveLinks } from "./resolve-path.ts";
 

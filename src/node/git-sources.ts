@@ -3,12 +3,13 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, lstatSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
-import { MAX_TABLE_BYTES } from "../runtime/container.ts";
-import { RulescError } from "../runtime/errors.ts";
+import { RulescError } from "../base/errors.ts";
+import { kindOfName } from "../compiler/source-kinds.ts";
+import { MAX_TABLE_BYTES } from "../runtime/table/container.ts";
 import { compareStrings } from "../starlark/compare.ts";
 import { causeOf } from "./files.ts";
 import { upwardsFrom } from "./resolve-path.ts";
-import { isRuleFileName, isSettingsName } from "./sources.ts";
+import { isRuleFileName } from "./sources.ts";
 
 /** The top of the repository, or failing that the nearest folder above the path, from which git can look for it. */
 function anchorOf(path: string): string {
@@ -57,7 +58,7 @@ export function readAtRevision(revision: string, path: string): { path: string; 
     .toString()
     .split("\0")
     .flatMap((entry) => /^\d+ blob \w+\t(.*)$/s.exec(entry)?.[1] ?? [])
-    .filter((name) => isRuleFileName(name) || isSettingsName(name))
+    .filter((name) => isRuleFileName(name) || kindOfName(name) === "settings")
     .sort(compareStrings)
     .map((name) => {
       const file = lookUp(target === "" ? name : `${target}/${name}`);

@@ -2,9 +2,9 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { compileInputs } from "../frontend/compile.ts";
-import { hasErrors } from "../frontend/source-file.ts";
-import type { Compiled } from "../runtime/diagnostics.ts";
+import type { Compiled } from "../base/diagnostics.ts";
+import { compileInputs } from "../compiler/compile.ts";
+import { hasErrors } from "../compiler/source-file.ts";
 import { partsOf } from "../runtime/policy.ts";
 import type { Platform, Policy } from "../runtime/types.ts";
 import { errorCode } from "./files.ts";

@@ -1,7 +1,7 @@
 import { closeSync, constants, fchmodSync, fstatSync, mkdirSync, openSync, readSync } from "node:fs";
 import { dirname } from "node:path";
-import { RulescError } from "../runtime/errors.ts";
-import { printableJson } from "../runtime/printable.ts";
+import { RulescError } from "../base/errors.ts";
+import { printableJson } from "../base/printable.ts";
 import { causeOf, writeAll } from "./files.ts";
 
 /** A pipe with no reader then fails at once, and a full one can be given up on. */

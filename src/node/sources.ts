@@ -2,22 +2,14 @@
 import { isUtf8 } from "node:buffer";
 import { type Dirent, readdirSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
-import { type Input, MAX_SOURCE_BYTES } from "../frontend/source-file.ts";
-import { isTable } from "../runtime/container.ts";
-import type { Diagnostic } from "../runtime/diagnostics.ts";
+import type { Diagnostic } from "../base/diagnostics.ts";
+import { type Input, MAX_SOURCE_BYTES } from "../compiler/source-file.ts";
+import { kindOfName, SETTINGS_FILE, type SourceKind } from "../compiler/source-kinds.ts";
+import { isTable } from "../runtime/table/container.ts";
 import { compareStrings } from "../starlark/compare.ts";
 import { causeOf, readBytes } from "./files.ts";
 
-const SETTINGS_FILE = "rulesc.toml";
-
-/** In any case, as macOS and Windows would find it. */
-export const isSettingsName = (name: string): boolean => name.toLowerCase() === SETTINGS_FILE;
-
-export interface FoundSources {
-  rules: Input[];
-  programs: Input[];
-  settings: Input[];
-  requirements: Input[];
+export interface FoundSources extends Record<SourceKind, Input[]> {
   diagnostics: Diagnostic[];
 }
 
@@ -58,7 +50,7 @@ export function readSource(path: string, diagnostics: Diagnostic[]): Input[] {
 }
 
 export function isRuleFileName(name: string): boolean {
-  return name.endsWith(".rules") && name !== ".rules";
+  return kindOfName(name) === "rules" && name !== ".rules";
 }
 
 /** In Codex's order: by the UTF-8 bytes of the names. */
@@ -77,20 +69,16 @@ export function symbolicLink(file: string, severity: Diagnostic["severity"]): Di
   };
 }
 
-function isProgramFileName(name: string): boolean {
-  return /\.policy$/i.test(name);
-}
-
 /** Takes a folder's entry that is not a rule file: reads it if it is the settings, and warns if it was meant to count. */
 export function addOtherEntry(found: FoundSources, folder: string, name: string): void {
   const file = join(folder, name);
   const warn = (code: string, message: string, help: string): number =>
     found.diagnostics.push({ severity: "warning", code, message, help, file });
-  if (isSettingsName(name)) {
+  if (kindOfName(name) === "settings") {
     found.settings.push(...readSource(file, found.diagnostics));
     if (name !== SETTINGS_FILE)
       warn("file-name", `this is read as ${SETTINGS_FILE}`, "rename it: older releases pass over any other spelling");
-  } else if (isProgramFileName(name)) {
+  } else if (kindOfName(name) === "programs") {
     const help = "name the file itself, to compile it to a table of its own";
     warn("passed-over", "a program policy in a folder is passed over", help);
   } else if (/\.(?:rules?|rules\.txt|codexpolicy)$/i.test(name)) {
@@ -124,9 +112,8 @@ function addFolder(found: FoundSources, folder: string, strict: boolean): void {
 }
 
 export function addFile(found: FoundSources, path: string, inputs: Input[]): void {
-  if (isProgramFileName(path)) found.programs.push(...inputs);
-  else if (isSettingsName(path.slice(-SETTINGS_FILE.length))) found.settings.push(...inputs);
-  else found.rules.push(...inputs.map((input) => ({ ...input, mayBeOtherKind: !path.endsWith(".rules") })));
+  const kind = kindOfName(path.slice(-SETTINGS_FILE.length));
+  found[kind ?? "rules"].push(...inputs.map((input) => (kind ? input : { ...input, mayBeOtherKind: true })));
 }
 
 export function addSource(found: FoundSources, path: string, strict: boolean): void {

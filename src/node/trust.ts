@@ -1,9 +1,9 @@
 // Which folders of a project Codex trusts. Trust is recorded outside the project, never by it.
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { SourceFile } from "../frontend/source-file.ts";
-import { TomlTable } from "../frontend/toml.ts";
-import type { Diagnostic } from "../runtime/diagnostics.ts";
+import type { Diagnostic } from "../base/diagnostics.ts";
+import { SourceFile } from "../compiler/source-file.ts";
+import { TomlTable } from "../compiler/toml.ts";
 import { upwardsFrom } from "./resolve-path.ts";
 import { readSource } from "./sources.ts";
 

@@ -15,7 +15,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, isAbsolute, join, sep } from "node:path";
-import { RulescError } from "../runtime/errors.ts";
+import { RulescError } from "../base/errors.ts";
 import { causeOf, errorCode } from "./files.ts";
 import { resolveLinks } from "./resolve-path.ts";
 

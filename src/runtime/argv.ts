@@ -1,4 +1,4 @@
-import { RulescError } from "./errors.ts";
+import { RulescError } from "../base/errors.ts";
 import type { Argv } from "./types.ts";
 
 export function checkArgv(argv: Argv): void {

@@ -1,8 +1,8 @@
-export { RulescError } from "./errors.ts";
-export { evaluate } from "./evaluate.ts";
-export { loadPolicy } from "./loader.ts";
+export { RulescError } from "../base/errors.ts";
 export { createPolicy } from "./policy.ts";
-export { segments } from "./segments.ts";
+export { evaluate } from "./segments/evaluate.ts";
+export { segments } from "./segments/segments.ts";
+export { loadPolicy } from "./table/loader.ts";
 export type {
   Argv,
   Decision,

@@ -1,11 +1,12 @@
 // A policy is a list of views of tables, so `overlay` and `withoutAllowRules` copy no rule.
+
+import { RulescError } from "../base/errors.ts";
 import { ALL_DECISIONS, bitOf, RESTRICTIONS } from "./decisions.ts";
-import { RulescError } from "./errors.ts";
-import { mergeHeaders } from "./headers.ts";
-import { createHostMatcher } from "./hosts.ts";
-import { createMatcher, executablesByName, type Matcher, type View } from "./matcher.ts";
-import { checkRuleSet } from "./rule-set.ts";
-import { createTable, prefixRulesOf, type Table, type TableHeader } from "./table.ts";
+import { createHostMatcher } from "./match/hosts.ts";
+import { createMatcher, executablesByName, type Matcher, type View } from "./match/matcher.ts";
+import { mergeHeaders } from "./table/headers.ts";
+import { checkRuleSet } from "./table/rule-set.ts";
+import { createTable, prefixRulesOf, type Table, type TableHeader } from "./table/table.ts";
 import type { Platform, Policy, RuleSet } from "./types.ts";
 
 export interface PolicyParts {

@@ -1,10 +1,10 @@
 // What a generated module needs besides its own data. The build copies these, with all that they use, into the text
 // that `toModule` writes; they are no part of the runtime's bundle.
 import { ALL_DECISIONS, bitOf } from "./decisions.ts";
-import { evaluateWith } from "./evaluation.ts";
-import { createHostMatcher, resolveHosts } from "./hosts.ts";
-import { createMatcher, executablesByName } from "./matcher.ts";
-import { type Search, searchOf } from "./trie.ts";
+import { createHostMatcher, resolveHosts } from "./match/hosts.ts";
+import { createMatcher, executablesByName } from "./match/matcher.ts";
+import { evaluateWith } from "./segments/evaluation.ts";
+import { type Search, searchOf } from "./table/trie.ts";
 import type { Argv, Decision, EvaluateOptions, Evaluation, Policy, RuleSet } from "./types.ts";
 
 export interface Standalone extends Pick<Policy, "decide" | "match" | "decideHost" | "domains"> {

@@ -1,5 +1,5 @@
 // How a program reads its options, built on demand from the data in programs/.
-import { programKey } from "../runtime/table.ts";
+import { programKey } from "../runtime/table/table.ts";
 import type { Settings } from "../runtime/types.ts";
 import { PROGRAM_TABLE, type ProgramEntry, type ProgramTable } from "./programs/table.ts";
 

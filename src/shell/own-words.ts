@@ -1,8 +1,8 @@
 // Finds where a wrapper's own words end. An option or a word that is not known leaves more than one possible place.
-import type { Work } from "./limits.ts";
+import type { Work } from "../base/limits.ts";
+import { mayBe, mayBeOption, mustBeOption, type Word, withStart } from "../script/word.ts";
 import { type Guesses, type Option, readOptions, type Syntax, type Syntaxes } from "./options.ts";
 import { doubtAbout } from "./started.ts";
-import { mayBe, mayBeOption, mustBeOption, type Word, withStart } from "./word.ts";
 import type { WrapperEntry } from "./wrapper-table.ts";
 
 export interface OwnOption {

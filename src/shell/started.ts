@@ -1,6 +1,6 @@
 // What a wrapper starts.
-import { quoted } from "../runtime/show.ts";
-import { anyWords, textOf, valuesOf, type Word } from "./word.ts";
+import { quoted } from "../base/show.ts";
+import { anyWords, textOf, valuesOf, type Word } from "../script/word.ts";
 
 export type Start = ({ words: readonly Word[] } | { script: string; isSh?: boolean }) & {
   /** Why it may not be started after all. */

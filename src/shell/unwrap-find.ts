@@ -1,9 +1,10 @@
 // The commands of `find -exec`. A word that is not known may open one, close one, or take the next word as its value.
-import { quoted } from "../runtime/show.ts";
-import type { Work } from "./limits.ts";
+
+import type { Work } from "../base/limits.ts";
+import { quoted } from "../base/show.ts";
+import { mayBe, mayBeOption, mustBeOption, textOf, type Word } from "../script/word.ts";
 import type { Syntax } from "./options.ts";
 import { doubtAbout, type Unwrapped } from "./started.ts";
-import { mayBe, mayBeOption, mustBeOption, textOf, type Word } from "./word.ts";
 
 const ACTIONS = ["-exec", "-execdir", "-ok", "-okdir"];
 

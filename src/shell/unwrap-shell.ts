@@ -1,7 +1,7 @@
 // A shell as a wrapper: with `-c`, or reading its script from standard input.
-import { quoted } from "../runtime/show.ts";
+import { quoted } from "../base/show.ts";
+import { mayBe, mayBeOption, textOf, type Word } from "../script/word.ts";
 import { doubtAbout, type Start, scriptOf, type Unwrapped, unknownCommand } from "./started.ts";
-import { mayBe, mayBeOption, textOf, type Word } from "./word.ts";
 
 export interface Input {
   /** The heredocs and here-strings that a command reads. */

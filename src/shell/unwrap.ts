@@ -1,13 +1,14 @@
 // From a wrapper's words to the commands and scripts that it starts.
-import { quoted } from "../runtime/show.ts";
-import { splitWords } from "../runtime/words.ts";
-import type { Work } from "./limits.ts";
+
+import type { Work } from "../base/limits.ts";
+import { quoted } from "../base/show.ts";
+import { splitWords } from "../base/words.ts";
+import { anyWords, knownWord, knownWords, textOf, type Word } from "../script/word.ts";
 import type { Syntaxes } from "./options.ts";
 import { findOwnWords, type OwnOption, type OwnWords } from "./own-words.ts";
 import { type Start, scriptOf, type Unwrapped, unknownCommand } from "./started.ts";
 import { filledIn, unwrapFind } from "./unwrap-find.ts";
 import { type Input, readsInput, unwrapShell } from "./unwrap-shell.ts";
-import { anyWords, knownWord, knownWords, textOf, type Word } from "./word.ts";
 import type { WrapperEntry } from "./wrapper-table.ts";
 
 export interface WrapperCall {

@@ -1,0 +1,60 @@
+// rulesc.toml: what the deep reading knows beyond its own tables. An unknown key is an error.
+import { sharedNames } from "../runtime/table/headers.ts";
+import type { RuleSet } from "../runtime/types.ts";
+import type { SourceFile } from "./source-file.ts";
+import { isStringList, TomlTable } from "./toml.ts";
+
+function variablesAt(table: TomlTable, key: string): string[] | undefined {
+  const names = table.strings(key);
+  const bad = names?.find((name) => !/^[A-Za-z_]\w*$/.test(name));
+  return bad === undefined ? names : table.fail(key, `${JSON.stringify(bad)} is not the name of a variable`);
+}
+
+export function readSettings(file: SourceFile, rules: RuleSet): void {
+  const refuseOthers = (table: TomlTable, known: string[]): void => {
+    for (const problem of table.unknownKeys(known)) file.report("error", problem);
+  };
+  const root = TomlTable.parse(file, "invalid-settings");
+  refuseOthers(root, ["shell", "programs"]);
+  const settings = (rules.settings ??= { wrappers: [], harmlessEnv: [], programs: [] });
+
+  const shell = root.table("shell");
+  if (shell) {
+    refuseOthers(shell, ["wrappers", "harmless_env", "public_env"]);
+    const isList = (value: unknown): boolean =>
+      Array.isArray(value) && value.every((item) => typeof item === "string" || isStringList(item));
+    for (const wrapper of shell.read<(string | string[])[]>(
+      "wrappers",
+      "a list of names, or of lists of words",
+      isList,
+    ) ?? []) {
+      const words = [wrapper].flat();
+      if (words.length === 0 || words.some((word) => !/^\S+$/.test(word))) {
+        shell.fail(
+          "wrappers",
+          `${JSON.stringify(wrapper)} is not a wrapper`,
+          'write several words as a list: ["devbox", "run"]',
+        );
+      }
+      settings.wrappers.push(words);
+    }
+    settings.harmlessEnv = settings.harmlessEnv.concat(variablesAt(shell, "harmless_env") ?? []);
+    const publicEnv = variablesAt(shell, "public_env");
+    if (publicEnv) settings.publicEnv = sharedNames(settings.publicEnv ?? publicEnv, publicEnv);
+  }
+
+  const programs = root.table("programs");
+  for (const name of programs?.keys() ?? []) {
+    const program = programs!.table(name)!;
+    refuseOthers(program, ["value_options", "bundles"]);
+    const valueOptions = program.strings("value_options") ?? [];
+    const bad = valueOptions.find((option) => !/^-[^\s=]+$/.test(option) || option === "--");
+    if (bad !== undefined)
+      program.fail(
+        "value_options",
+        `${JSON.stringify(bad)} is not an option`,
+        'write it as on a command line: "--region"',
+      );
+    settings.programs.push({ name, valueOptions, bundles: program.boolean("bundles") ?? true });
+  }
+}

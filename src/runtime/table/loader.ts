@@ -1,0 +1,86 @@
+// Opens a table of rules. The tries are used as they are; a rule is decoded when it is first reported.
+
+import { DECISIONS } from "../decisions.ts";
+import type { ResolvedHosts } from "../match/hosts.ts";
+import { policyOfTable } from "../policy.ts";
+import type { NetworkRule, Policy, PrefixRule } from "../types.ts";
+import { binary, damaged, decode, openContainer, viewOf } from "./container.ts";
+import { checkHeader, checkNetworkRules, checkPrefixRule } from "./rule-set.ts";
+import { type Checker, count, listOf, recordOf, refine, text } from "./shape.ts";
+import { createTable, type Tries } from "./table.ts";
+import type { Trie } from "./trie.ts";
+
+export const TRIES_TAG = "tries/2";
+export const HOSTS_TAG = "hosts/1";
+/** The tries are stored in the byte order of the machine; one that is not little-endian builds its own. */
+export const LITTLE_ENDIAN: boolean = new Uint8Array(Uint16Array.of(1).buffer)[0] === 1;
+
+export interface RulesSection {
+  files: string[];
+  /** Where each record ends, as 32-bit integers. */
+  ends: Uint8Array;
+  records: Uint8Array;
+}
+
+export type RuleRecord = [
+  pattern: PrefixRule["pattern"],
+  decision: number,
+  file: number | null,
+  line: number,
+  justification?: string | null,
+  canonicalMatching?: boolean | null,
+  lintIgnore?: string[],
+];
+
+// Copies keep the policy safe from later writes to the caller's buffer, and align the typed arrays.
+const ownBytes: Checker<Uint8Array> = (value, name) => new Uint8Array(binary(value, name));
+const words: Checker<Int32Array> = (value, name) => new Int32Array(ownBytes(value, name).buffer);
+const trie = recordOf<Trie>({
+  nodes: words,
+  text: (value, name) => new Uint16Array(ownBytes(value, name).buffer),
+  starts: words,
+});
+const tries = recordOf<Tries>({ exact: trie, folded: trie, foldedDepth: count, byProgram: trie });
+const rulesSection = recordOf<RulesSection>({ files: listOf(text), ends: ownBytes, records: ownBytes });
+const hostList = listOf(refine(listOf(text), (entry) => DECISIONS.some((decision) => decision === entry[1])));
+
+/** Opens the bytes that `toBytes` or `rulesc compile` wrote. Throws `invalid-table` or `wrong-table-kind`. */
+export function loadPolicy(bytes: Uint8Array): Policy {
+  const sections = openContainer(bytes, "rules", ["rules", "header", "network"]);
+  const { files, ends, records } = decode(sections.get("rules"), rulesSection);
+  const ruleCount = ends.length >>> 2;
+  const endOf = (id: number): number => (id < 0 ? 0 : viewOf(ends).getUint32(4 * id, true));
+  const ruleRecord: Checker<PrefixRule> = (record, name) => {
+    const [pattern, decision, file, line, justification, canonicalMatching, lintIgnore] = record as RuleRecord;
+    const fields = {
+      pattern,
+      decision: DECISIONS[decision],
+      justification: justification ?? undefined,
+      canonicalMatching: canonicalMatching ?? undefined,
+      source: file === null ? undefined : { file: files[file], line },
+      lintIgnore,
+    };
+    return checkPrefixRule(fields, name);
+  };
+  const decoded = new Map<number, PrefixRule>();
+  function rule(id: number): PrefixRule {
+    let found = decoded.get(id);
+    if (!found) {
+      if (!(id >= 0 && id < ruleCount)) damaged("its index names no rule");
+      found = decode(records.subarray(endOf(id - 1), endOf(id)), ruleRecord);
+      decoded.set(id, found);
+    }
+    return found;
+  }
+
+  const network = new Uint8Array(sections.get("network") ?? damaged("a section is missing"));
+  const hosts = sections.has(HOSTS_TAG) ? new Uint8Array(sections.get(HOSTS_TAG)!) : undefined;
+  const networkRules = (): NetworkRule[] => decode(network, checkNetworkRules);
+  return policyOfTable(
+    createTable(
+      { header: decode(sections.get("header"), checkHeader), ruleCount, rule, networkRules },
+      LITTLE_ENDIAN && sections.has(TRIES_TAG) ? decode(sections.get(TRIES_TAG), tries) : undefined,
+      hosts && (() => decode(hosts, hostList) as unknown as ResolvedHosts),
+    ),
+  );
+}
