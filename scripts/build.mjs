@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import peggy from "peggy";
 import { Project } from "ts-morph";
+import { buildCatalog } from "./build-catalog.mjs";
 import { bundleCli } from "./bundle-cli.mjs";
 import { writeDeclarations } from "./declarations.mjs";
 import { writeSupportCode } from "./support-code.mjs";
@@ -36,6 +37,7 @@ writeFileSync(
   "src/generated/default-table.ts",
   `export const DEFAULT_TABLE: number[] = [${[...readFileSync("compiled/default-programs.bin")]}];\n`,
 );
+const catalog = await buildCatalog();
 const project = new Project({
   tsConfigFilePath: "tsconfig.json",
   compilerOptions: { noEmit: false, declaration: true },
@@ -57,5 +59,5 @@ await build({
   alias: { "msgpackr/unpack-no-eval": "./node_modules/msgpackr/unpack.js" },
   define: { Function: "undefined" },
 });
-await bundleCli(manifest);
+await bundleCli(manifest, catalog);
 writeDeclarations(project, entries);

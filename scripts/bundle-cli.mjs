@@ -5,6 +5,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { relative, resolve } from "node:path";
 import { build } from "esbuild";
+import { readingFromFile } from "./build-catalog.mjs";
 
 const BUNDLED = ["commander", "msgpackr", "smol-toml", "unbash"];
 const HOOK_BUNDLES = ["hook-ruling", "unbash"];
@@ -18,7 +19,7 @@ const LAZY_UNBASH = `
   export const parse = (text) => (unbash ??= require("./unbash.cjs")).parse(text);
   export const forEachChild = (node, visit) => unbash.forEachChild(node, visit);`;
 
-export async function bundleCli({ version, dependencies }) {
+export async function bundleCli({ version, dependencies }, catalog) {
   const entries = new Map([
     ["main", "src/cli/main.ts"],
     ["unbash", createRequire(import.meta.url).resolve("unbash")],
@@ -41,6 +42,7 @@ export async function bundleCli({ version, dependencies }) {
       bundler.onResolve({ filter: /^node:child_process$/ }, ({ importer }) =>
         /node_modules[\\/]commander[\\/]/.test(importer) ? { path: "nothing", namespace: "lazy" } : undefined,
       );
+      bundler.onLoad({ filter: /generated[\\/]catalog\.ts$/ }, () => ({ contents: readingFromFile(catalog) }));
       bundler.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
         contents: path === "unbash" ? LAZY_UNBASH : "",
       }));
@@ -63,6 +65,7 @@ export async function bundleCli({ version, dependencies }) {
       plugins: [splitAtImports],
     });
   }
+  writeFileSync("dist/cli/catalog.txt", catalog.records);
   const save = 'process.argv.slice(1).forEach(require("./scripts/bytecode.cjs").saveBytecode)';
   execFileSync(process.execPath, ["-e", save, ...HOOK_BUNDLES.map((name) => `dist/cli/${name}.cjs`)]);
   const notices = BUNDLED.map((name) => `${name}\n\n${readFileSync(`node_modules/${name}/LICENSE`, "utf8")}`);

@@ -5,6 +5,7 @@ import { toBytes } from "../../dist/index.js";
 import { judge } from "../../dist/judge.js";
 import { RULESC } from "../codex.js";
 import { gemini } from "../peers/engines.js";
+import { firstRelease } from "../peers/first-release.js";
 import { against, showTime, table } from "../report.js";
 import { race, raceProcesses, runProcess } from "../timing.js";
 import { fresh, richScriptsOf, rulesOf, scriptsOf, tableOf } from "../workload.js";
@@ -17,11 +18,16 @@ const HOSTILE = {
     "\n",
   ),
   "1 MiB of unknown words": `git push ${filled('"$a" b ').slice(14)}`,
+  "1 MiB of variables that branch": filled('a=x; t && a="$a$b"; t || b="y$a"; git push $a $b\n'),
+  "1 MiB of folders that branch": filled("cd a; cd ../b || cd c; rm -rf ../*\n"),
+  "1 MiB of nested runners": filled(`${"pnpm exec uv run sudo --odd npx ".repeat(8)}ls "$x"\n`),
+  "1 MiB of options that are not known": `sudo docker run ${filled("--odd x -ab ").slice(24)}`,
+  "1 MiB of inline code": `python3 -c 'import subprocess; ${filled('run(["git", "a b"]); ').slice(42)}'`,
   "100,000 nested `$(`": "$(".repeat(100_000),
   "`{a,b}` 40 times in one word": `echo ${"{a,b}".repeat(40)}`,
 };
 
-async function inProcess(rules, policy, chart) {
+async function inProcess(rules, policy, chart, folder) {
   const scripts = richScriptsOf(rules);
   const askGemini = gemini(rules);
   const options = { cwd: "/repo", home: "/home/user" };
@@ -33,7 +39,10 @@ async function inProcess(rules, policy, chart) {
     ...rules,
     ...rulesOf(100_000).map((rule) => ({ ...rule, pattern: [`other-${rule.pattern[0]}`, ...rule.pattern.slice(1)] })),
   ]);
+  const first = await firstRelease(folder);
+  const firstPolicy = first.loadPolicy(toBytes(policy));
   const time = await race("the deep reading", {
+    first: { inputs: scripts, prepare: fresh, run: (script) => first.judge(firstPolicy, script, options) },
     rulesc: { inputs: scripts, prepare: fresh, run: (script) => judge(policy, script, options) },
     larger: { inputs: scripts, prepare: fresh, run: (script) => judge(larger, script, options) },
     gemini: { inputs: scripts.slice(0, 96), prepare: fresh, run: askGemini, isAsync: true },
@@ -44,6 +53,7 @@ async function inProcess(rules, policy, chart) {
       "Gemini CLI": showTime(time.gemini),
       "`judge`": showTime(time.rulesc),
       "Faster by": against(time.gemini / time.rulesc, 10),
+      "Against release 1": against(time.rulesc / time.first, 1.5, true),
       "With 100,000 more rules for other programs": showTime(time.larger),
     },
   ]);
@@ -52,7 +62,7 @@ async function inProcess(rules, policy, chart) {
 export async function run({ folder, chart }) {
   const rules = rulesOf(1000);
   const policy = tableOf(rules);
-  const judgeTable = await inProcess(rules, policy, chart);
+  const judgeTable = await inProcess(rules, policy, chart, folder);
   const bytes = join(folder, "deep.bin");
   writeFileSync(bytes, toBytes(policy));
   const callWith = (command) => [
@@ -71,7 +81,7 @@ export async function run({ folder, chart }) {
   const time = raceProcesses("the hook", { node: [[process.execPath, "-e", "0"]], ...calls }, 61);
   const hookRows = [
     ["plain", "plain", 1.5],
-    ["needs the full parser", "parsed", 1.8],
+    ["needs the full parser", "parsed", 1.7],
     ["plain, and denied", "denied", 1.5],
   ].map(([Script, key, target]) => ({
     Script,

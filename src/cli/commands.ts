@@ -88,6 +88,16 @@ export async function runCommand(argv: string[]): Promise<number> {
     .option("--cwd <folder>", "the folder that it would run in")
     .option("--json", "print the reading as JSON");
 
+  declare(
+    "catalog",
+    "Show what is known of a program, or list all that are known",
+    "git push",
+    async () => (await import("./catalog.ts")).catalog,
+  )
+    .argument("[name...]", "a program, and perhaps its subcommands")
+    .option("--policy <policy>", "add the entries of this policy's rulesc.toml")
+    .option("--json", "print it as JSON");
+
   list("hook", "Answer one hook call of a coding agent", async () => (await import("./hook.ts")).hook);
 
   list("check", "Match one command, as `codex execpolicy check` does", async () => (await import("./check.ts")).check);

@@ -71,9 +71,10 @@ function sectionsOf(policy: Policy, rules: RuleSet): [title: string, lines: stri
         ...wrappers.map((words) => `wrapper: ${showCommand(words)}`),
         ...harmlessEnv.map((name) => `harmless variable: ${printable(name)}`),
         ...(publicEnv ? [`public variables: ${printable(publicEnv.join(" ")) || "none"}`] : []),
-        ...programs.map(
-          ({ name, valueOptions, bundles }) =>
-            `${showCommand([name])}: values after ${showCommand(valueOptions) || "no option"}${bundles ? "; bundles" : ""}`,
+        ...programs.map(({ name, valueOptions, bundles, entry }) =>
+          entry !== undefined
+            ? `${showCommand([name])}: an entry of the catalog; see \`rulesc catalog\``
+            : `${showCommand([name])}: values after ${showCommand(valueOptions) || "no option"}${bundles ? "; bundles" : ""}`,
         ),
         ...(rules.ignoreAllowRulesFor ?? []).map((model) => `no allow rules for: ${printable(model)}`),
       ],

@@ -1,6 +1,7 @@
 // rulesc.toml: what the deep reading knows beyond its own tables. An unknown key is an error.
 import { sharedNames } from "../runtime/table/headers.ts";
 import type { RuleSet } from "../runtime/types.ts";
+import { readPrograms } from "./programs.ts";
 import type { SourceFile } from "./source-file.ts";
 import { isStringList, TomlTable } from "./toml.ts";
 
@@ -44,17 +45,5 @@ export function readSettings(file: SourceFile, rules: RuleSet): void {
   }
 
   const programs = root.table("programs");
-  for (const name of programs?.keys() ?? []) {
-    const program = programs!.table(name)!;
-    refuseOthers(program, ["value_options", "bundles"]);
-    const valueOptions = program.strings("value_options") ?? [];
-    const bad = valueOptions.find((option) => !/^-[^\s=]+$/.test(option) || option === "--");
-    if (bad !== undefined)
-      program.fail(
-        "value_options",
-        `${JSON.stringify(bad)} is not an option`,
-        'write it as on a command line: "--region"',
-      );
-    settings.programs.push({ name, valueOptions, bundles: program.boolean("bundles") ?? true });
-  }
+  if (programs) readPrograms(programs, settings.programs, file);
 }

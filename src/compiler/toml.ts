@@ -61,6 +61,11 @@ export class TomlTable {
     return this.offsets.get(key)?.find((offset) => offset >= this.at) ?? this.at;
   }
 
+  /** Each key is looked for after the one before it. */
+  positionOfPath(keys: readonly string[]): number {
+    return keys.reduce((at, key) => this.offsets.get(key)?.find((offset) => offset >= at) ?? at, this.at);
+  }
+
   fail(key: string, message: string, help?: string): never {
     throw new StarlarkError(this.code, message, { at: this.positionOf(key), help });
   }

@@ -1,4 +1,6 @@
 // The allow rules that cover one command: those that are a plain prefix of its known words.
+
+import { wordsIn } from "../catalog/schema.ts";
 import { bitOf } from "../runtime/decisions.ts";
 import { AS_WRITTEN } from "../runtime/match/matcher.ts";
 import { baseName, executableKey, resolveProgram, splitRoot } from "../runtime/match/paths.ts";
@@ -6,8 +8,7 @@ import { programKey } from "../runtime/table/table.ts";
 import { alternativesOf, asciiLowerCase } from "../runtime/text.ts";
 import type { Argv, PrefixRule } from "../runtime/types.ts";
 import type { Word } from "../script/word.ts";
-import { HARMLESS_OPTIONS } from "../shell/programs/table.ts";
-import { type Context, spendOnPath } from "./findings.ts";
+import type { Context } from "./knowledge.ts";
 
 const SYSTEM_FOLDER = /^(?:\/usr|\/usr\/local|\/opt\/homebrew)?\/bin\/[^/]+$/;
 const POWERSHELL_FOLDER =
@@ -16,7 +17,7 @@ const POWERSHELL_FOLDER =
 /** The name whose allow rules the program may use. The context has no `cwd` if the script can leave that folder. */
 export function trustedName(
   program: string,
-  { knowledge, place, isPowerShell }: Omit<Context, "work">,
+  { knowledge, place, isPowerShell }: Omit<Context, "work" | "start">,
 ): string | undefined {
   const { header, matcher } = knowledge.parts;
   const platform = isPowerShell && splitRoot(program, "windows")[0] ? "windows" : header.platform;
@@ -76,13 +77,15 @@ export function allowRulesFor(
   const program = argv[0];
   if (program === undefined) return [];
   let rules = rulesFor(argv, context).filter(suffices);
-  if (baseName(program) !== program) spendOnPath(context);
+  // A relative path is read together with the working folder, however long that is.
+  if (baseName(program) !== program) context.work.spend(context.place.cwd?.length ?? 0);
   const name = rules.length === 0 ? trustedName(program, context) : undefined;
   if (name === undefined) return rules;
   const path = baseName(program) === program ? undefined : program;
   const rulesFrom = (at: number): PrefixRule[] => rulesFor([name, ...argv.slice(at)], context, path).filter(suffices);
   if (name !== program) rules = rulesFrom(1);
   let skipped = 0;
-  while (HARMLESS_OPTIONS.get(name)?.includes(argv[skipped + 1]!)) skipped++;
+  const { entry, path: named } = context.knowledge.catalog.program(name).syntax;
+  while (named[0] === name && wordsIn(entry.looks_past).includes(argv[skipped + 1] ?? "")) skipped++;
   return rules.length === 0 && skipped > 0 ? rulesFrom(skipped + 1) : rules;
 }

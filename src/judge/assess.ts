@@ -3,30 +3,47 @@
 import { RulescError } from "../base/errors.ts";
 import { checkSize, limitMetBy, Work } from "../base/limits.ts";
 import { quoted } from "../base/show.ts";
+import { type Command, flattened, type Reading } from "../invocation/command.ts";
+import { Collector } from "../invocation/commands.ts";
+import type { Start } from "../invocation/start.ts";
 import { checkArgv } from "../runtime/argv.ts";
 import { bitOf } from "../runtime/decisions.ts";
 import { readPowerShell } from "../runtime/segments/powershell.ts";
 import { powerShellScriptIndex } from "../runtime/segments/segments.ts";
 import { programKey } from "../runtime/table/table.ts";
-import type { Argv, Decision, Policy } from "../runtime/types.ts";
-import { knownWords } from "../script/word.ts";
+import type { Argv, Decision, Policy, PrefixRule } from "../runtime/types.ts";
+import { type Path, startFolder } from "../script/paths.ts";
+import type { Step } from "../script/step.ts";
+import { knownWords, type Word } from "../script/word.ts";
 import { allowRulesFor, trustedName } from "./allow-rules.ts";
-import { type Context, findingsOf, keysOf } from "./findings.ts";
-import { knowledgeOf } from "./knowledge.ts";
-import { type Gap, proveBlock } from "./proof.ts";
-import { Reader } from "./reader.ts";
-import type { Command, Finding } from "./reading.ts";
+import { type Finding, findingsOf, keysOf } from "./findings.ts";
+import { type Context, knowledgeOf } from "./knowledge.ts";
+import { type Gap, type Proof, proveBlock } from "./proof.ts";
 import type { JudgeOptions } from "./types.ts";
+
+export interface AssessedCommand {
+  readonly words: readonly Word[];
+  /** How many wrappers stand around it. */
+  readonly depth: number;
+  /** Absent for the agent's own shell, and for a word of PowerShell text that is not literal. */
+  readonly command?: Command;
+  findings: readonly Finding[];
+  allowedBy: readonly PrefixRule[];
+}
 
 export interface Assessment {
   decision: Decision | undefined;
-  commands: readonly Command[];
+  commands: readonly AssessedCommand[];
+  /** The redirections that belong to no simple command. */
+  bareSteps: readonly Step[];
   /** The finding that decided, if one did. */
-  deciding: { command: Command; finding: Finding } | undefined;
+  deciding: { command: AssessedCommand; finding: Finding } | undefined;
   fault: string | undefined;
   gaps: Gap[];
 }
 
+const NONE: readonly never[] = [];
+const NOT_LITERAL = "the PowerShell script is not literal";
 const MATCHING_WORK = 4_000_000;
 
 interface Request {
@@ -50,7 +67,7 @@ function requestOf(command: string | Argv, shell: JudgeOptions["shell"]): Reques
 }
 
 /** Of a PowerShell script that is not literal, only the words can be told. Each may be a program. */
-function readWordsAsPrograms(script: string, reader: Reader, context: Context): void {
+function addWordsAsPrograms(script: string, context: Context, commands: AssessedCommand[]): void {
   const texts = [script, script.replace(/[`'"\u2018-\u201e]/g, "")];
   const words = new Set(texts.flatMap((text) => text.split(/[\s;|&(){}[\],=<>$@#`'"\u2018-\u201e]+/)));
   for (const word of words) {
@@ -58,80 +75,93 @@ function readWordsAsPrograms(script: string, reader: Reader, context: Context): 
     const [rule] = keysOf(programKey(word.replace(/[\u2013-\u2015]/g, "-")), context).flatMap((key) =>
       context.knowledge.restrictionsOn(key),
     );
-    const doubt = "the PowerShell script is not literal";
     if (rule)
-      reader.commands.push({ words: knownWords([word]), depth: 0, doubt, findings: [{ rule, doubt }], allowedBy: [] });
+      commands.push({ words: knownWords([word]), depth: 0, findings: [{ rule, doubt: NOT_LITERAL }], allowedBy: NONE });
   }
-  reader.top.problems.push("the PowerShell script is not literal");
 }
 
-function read({ argv, script, isPowerShell }: Request, reader: Reader, context: Context): void {
-  checkSize(script ?? argv!.join(" "));
-  const commands = script === undefined ? [argv!] : isPowerShell ? readPowerShell(script, true) : undefined;
-  if (commands) reader.read(commands);
-  else if (isPowerShell) readWordsAsPrograms(script!, reader, context);
-  else reader.read({ script: script!, isSh: argv !== undefined && programKey(argv[0]!) === "sh" });
+/** `undefined` for PowerShell text that is not literal. */
+function startsOf({ argv = [], script, isPowerShell }: Request): Start[] | undefined {
+  checkSize(script ?? argv.join(" "));
+  if (script !== undefined && !isPowerShell)
+    return [{ kind: "script", script, isSh: programKey(argv[0] ?? "") === "sh" }];
+  const commands = script === undefined ? [argv] : readPowerShell(script, true);
+  const distinct = commands && [...new Map(commands.map((words) => [words.join("\0"), words])).values()];
+  return distinct?.map((words) => ({ kind: "command", words: knownWords(words) }));
 }
 
-function prove({ argv, script }: Request, reader: Reader, context: Context, gaps: Gap[]): void {
-  if (argv && script !== undefined) {
+function prove(
+  { argv, script }: Request,
+  { top }: Reading,
+  context: Context,
+  proof: Proof,
+  commands: AssessedCommand[],
+): void {
+  const [shell] = script === undefined ? [] : (argv ?? []);
+  if (argv && shell !== undefined) {
     const words = knownWords(argv);
     const allowedBy = allowRulesFor(words, context);
     if (allowedBy.length > 0) {
-      reader.commands.unshift({ words, depth: 0, doubt: undefined, findings: [], allowedBy });
+      commands.unshift({ words, depth: 0, findings: NONE, allowedBy });
       return;
     }
-    if (!/^(?:(?:ba|z)?sh|pwsh|powershell)(?:\.exe)?$/.test(trustedName(argv[0]!, context) ?? ""))
-      gaps.push(`the shell ${quoted(argv[0]!)} is not in a trusted place`);
+    if (!/^(?:(?:ba|z)?sh|pwsh|powershell)(?:\.exe)?$/.test(trustedName(shell, context) ?? ""))
+      proof.gaps.push(`the shell ${quoted(shell)} is not in a trusted place`);
   }
-  const place = reader.movesFolder || context.isPowerShell ? {} : context.place;
-  proveBlock(reader.top, { ...context, place }, gaps);
-  if (gaps.length === 0 && reader.top.commands.length === 0) gaps.push("the script holds no command");
+  proveBlock(top, context, proof);
+  if (proof.gaps.length === 0 && top.commands.length === 0) proof.gaps.push("the script holds no command");
+  for (const each of commands) each.allowedBy = (each.command && proof.allowedBy.get(each.command)) ?? NONE;
 }
 
-export const decisionOf = ({ rule, doubt }: Finding): Decision => (doubt === undefined ? rule.decision : "prompt");
+export const decisionOf = ({ rule, doubt }: Finding): Decision =>
+  rule && doubt === undefined ? rule.decision : "prompt";
 
-/** The strictest; then a certain one before a doubt, and a longer pattern before a shorter. */
+/** The strictest; then a certain one before a doubt, a rule before none, and a longer pattern before a shorter. */
 function weightOf(finding: Finding): number {
   const { rule, doubt } = finding;
-  return (
-    1e4 * bitOf(decisionOf(finding)) +
-    (doubt === undefined ? 1e3 : 0) +
-    100 * bitOf(rule.decision) +
-    Math.min(rule.pattern.length, 99)
-  );
+  const ofRule = rule ? 100 * bitOf(rule.decision) + Math.min(rule.pattern.length, 99) : 0;
+  return 1e4 * bitOf(decisionOf(finding)) + (doubt === undefined ? 1e3 : 0) + ofRule;
 }
 
 export function assess(policy: Policy, command: string | Argv, options: JudgeOptions = {}): Assessment {
   const request = requestOf(command, options.shell);
   const knowledge = knowledgeOf(policy);
-  const reader = new Reader(knowledge, new Work(), options.home);
+  const start = startFolder(options.cwd);
+  const unmoved: readonly Path[] = [start];
   // Matching has a budget of its own, so that what was read before a limit is still judged.
   const context: Context = {
     knowledge,
     place: options,
+    start,
     isPowerShell: request.isPowerShell,
     work: new Work(MATCHING_WORK),
   };
-  const gaps: Gap[] = [];
-  const readingLimit = limitMetBy(() => read(request, reader, context));
-  const matchingLimit = limitMetBy(() => {
-    for (const found of reader.commands) if (found.findings.length === 0) found.findings = findingsOf(found, context);
-    if (readingLimit === undefined) prove(request, reader, context, gaps);
+  const collector = new Collector(knowledge, new Work());
+  const commands: AssessedCommand[] = [];
+  const readingLimit = limitMetBy(() => {
+    const starts = startsOf(request);
+    if (starts) collector.read(starts, unmoved, options.home);
+    else {
+      collector.top.problems.push(NOT_LITERAL);
+      addWordsAsPrograms(request.script ?? "", context, commands);
+    }
   });
-  const fault = readingLimit ?? reader.fault ?? matchingLimit;
+  for (const [found, depth] of flattened(collector.outermost))
+    commands.push({ words: found.words, depth, command: found, findings: NONE, allowedBy: NONE });
+  const proof: Proof = { gaps: [], allowedBy: new Map(), unmoved };
+  const matchingLimit = limitMetBy(() => {
+    for (const each of commands) if (each.command) each.findings = findingsOf(each.command, context);
+    if (readingLimit === undefined) prove(request, collector, context, proof, commands);
+  });
+  const fault = readingLimit ?? collector.fault ?? matchingLimit;
 
   let deciding: Assessment["deciding"];
-  for (const found of reader.commands) {
+  for (const found of commands) {
     for (const finding of found.findings)
       if (!deciding || weightOf(finding) > weightOf(deciding.finding)) deciding = { command: found, finding };
   }
+  const { gaps } = proof;
   const otherwise = fault !== undefined ? "prompt" : gaps.length === 0 ? "allow" : undefined;
-  return {
-    decision: deciding ? decisionOf(deciding.finding) : otherwise,
-    commands: reader.commands,
-    deciding,
-    fault,
-    gaps,
-  };
+  const decision = deciding ? decisionOf(deciding.finding) : otherwise;
+  return { decision, commands, bareSteps: collector.bareSteps, deciding, fault, gaps };
 }

@@ -1,87 +1,110 @@
-// Holds one command against the restrictions on its program.
-
-import type { Work } from "../base/limits.ts";
+// The restrictions that one command meets, under any name of its program.
 import { quoted } from "../base/show.ts";
-import { baseName, executableKey } from "../runtime/match/paths.ts";
+import type { Command } from "../invocation/command.ts";
+import { keyOf, mayHaveKey } from "../invocation/programs.ts";
+import { baseName, executableKey, resolveProgram, splitRoot } from "../runtime/match/paths.ts";
 import { programKey } from "../runtime/table/table.ts";
-import { alternativesOf } from "../runtime/text.ts";
-import type { MatchOptions, PrefixRule } from "../runtime/types.ts";
-import { textOf, type Word } from "../script/word.ts";
-import { CMDLET_SYNTAX, UNKNOWN_SYNTAX } from "../shell/options.ts";
-import { doubtAbout } from "../shell/started.ts";
-import type { Knowledge } from "./knowledge.ts";
-import { isProgram, keyOf, mayHaveKey } from "./program.ts";
-import type { Command, Finding } from "./reading.ts";
-import { type Call, matchArguments } from "./restriction.ts";
+import { alternativesOf, foldToken } from "../runtime/text.ts";
+import type { MatchOptions, Platform, PrefixRule } from "../runtime/types.ts";
+import { isKnownPath } from "../script/paths.ts";
+import { doubtAbout, textOf, type Word } from "../script/word.ts";
+import type { Context } from "./knowledge.ts";
+import { type Answer, agreed } from "./paths.ts";
+import { Subject } from "./restriction.ts";
 
-export interface Context {
-  knowledge: Knowledge;
-  place: MatchOptions;
-  isPowerShell: boolean;
-  work: Work;
+export type Finding =
+  | { rule: PrefixRule; doubt: string | undefined }
+  /** The command may be anything, so no one rule is the cause. */
+  | { rule: undefined; doubt: string };
+
+/** For a head of the same key. A head that is a path names one file, which a word without a root may or may not be. */
+function isProgram(word: Word, head: string, platform: Platform, start: MatchOptions, here: MatchOptions): Answer {
+  if (baseName(head) === head || foldToken(word.spelled) === foldToken(head)) return "yes";
+  if (word.value === undefined || baseName(word.value) === word.value) return "maybe";
+  const folderOf = (path: string, place: MatchOptions): string => {
+    const whole = resolveProgram(path, platform, place)?.path ?? path;
+    return foldToken(whole.slice(0, -baseName(whole).length));
+  };
+  const ours = folderOf(word.value, here);
+  if (ours === folderOf(head, start) || ours === folderOf(head, here)) return "yes";
+  return splitRoot(word.value, platform)[0] && splitRoot(head, platform)[0] && !word.value.includes("..")
+    ? "no"
+    : "maybe";
 }
 
-/** A relative path is read together with the working folder, however long that is. */
-export function spendOnPath({ place, work }: Context): void {
-  work.spend(place.cwd?.length ?? 0);
+function isHead(
+  { words: [program], step, home }: Command,
+  head: string,
+  { knowledge, place, start, work }: Context,
+): Answer {
+  if (!program || baseName(head) === head) return "yes";
+  return agreed(
+    step.folders.map((folder) => {
+      // A relative path is read together with the working folder, however long that is.
+      work.spend((place.cwd?.length ?? 0) + folder.length);
+      const cwd = folder === start ? place.cwd : folder[0] === "/" && isKnownPath(folder) ? folder : undefined;
+      return isProgram(program, head, knowledge.parts.header.platform, place, { cwd, home });
+    }),
+  );
 }
 
-function callOf(key: string, args: readonly Word[], { knowledge: { syntaxes }, isPowerShell, work }: Context): Call {
-  const syntax = syntaxes.of(key);
-  const isCmdlet = isPowerShell && syntax === UNKNOWN_SYNTAX && /^[a-z]+-[a-z]+$/.test(key);
-  return { args, syntax: isCmdlet ? CMDLET_SYNTAX : syntax, syntaxes, isPowerShell, work };
+function doubtAboutArguments({ words: [program, ...args], step }: Command): string {
+  const unknown = args.find((word) => word.value === undefined);
+  if (unknown) return doubtAbout(unknown);
+  const isPlaced = step.folders.length === 1 && step.folders.every(isKnownPath);
+  const name = program ? quoted(textOf(program)) : "it";
+  return `it depends on ${isPlaced ? "" : "the folder, or on "}how ${name} reads its options`;
 }
 
-/** A run of words that can be anything is no more than one of them. */
-function argumentsOf(words: readonly Word[]): Word[] {
-  return words.filter((word, at) => at > 0 && !(word.count === "any" && at > 1 && words[at - 1]!.count === "any"));
-}
-
-function doubtAboutArguments({ words }: Command): string {
-  const unknown = words.slice(1).find((word) => word.value === undefined);
-  return unknown ? doubtAbout(unknown) : `it depends on how ${quoted(textOf(words[0]!))} reads its options`;
-}
-
-function findingsOnKey(key: string, command: Command, context: Context, findings: Finding[]): void {
-  const rules = context.knowledge.restrictionsOn(key);
-  if (rules.length === 0) return;
-  const program = command.words[0]!;
-  const { platform } = context.knowledge.parts.header;
-  const call = callOf(key, argumentsOf(command.words), context);
-  for (const rule of rules) {
-    const match = matchArguments(rule, call);
-    if (match === "no" || findings.at(-1)?.rule === rule) continue;
-    const heads = alternativesOf(rule.pattern[0]!).filter((head) => programKey(head) === key);
-    context.work.spend(8 * alternativesOf(rule.pattern[0]!).length);
-    for (const head of heads) if (baseName(head) !== head) spendOnPath(context);
-    const answers = heads.map((head) => isProgram(program, head, platform, context.place));
-    if (answers.every((answer) => answer === "no")) continue;
-    const isSure = answers.includes("yes") && (program.count !== "any" || heads.includes(program.spelled));
-    const ownDoubt = !isSure
-      ? `${quoted(textOf(program))} may be ${quoted(heads[0]!)}`
-      : match === "maybe"
-        ? doubtAboutArguments(command)
-        : undefined;
-    findings.push({ rule, doubt: command.doubt ?? ownDoubt });
+function addFindings(key: string, command: Command, program: Word, context: Context, findings: Finding[]): void {
+  const { knowledge, work } = context;
+  let subject: Subject | undefined;
+  for (const name of command.isFile ? [key] : knowledge.catalog.program(key).family) {
+    for (const rule of knowledge.restrictionsOn(name)) {
+      subject ??= new Subject(command, key, context);
+      const match = subject.match(rule, name);
+      if (match === "no") continue;
+      const all = alternativesOf(rule.pattern[0] ?? []);
+      work.spend(8 * all.length + findings.length);
+      // A path names one file, and not the program's other names.
+      const heads = all.filter((head) => programKey(head) === name && (name === key || baseName(head) === head));
+      const answers = heads.map((head) => isHead(command, head, context));
+      if (answers.every((answer) => answer === "no")) continue;
+      const isSure = answers.includes("yes") && (program.count !== "any" || heads.includes(program.spelled));
+      const ownDoubt = !isSure
+        ? `${quoted(textOf(program))} may be ${quoted(heads[0] ?? name)}`
+        : match === "maybe"
+          ? doubtAboutArguments(command)
+          : undefined;
+      const earlier = findings.findIndex((finding) => finding.rule === rule);
+      if (earlier < 0) findings.push({ rule, doubt: command.doubt ?? ownDoubt });
+      else if (ownDoubt === undefined) findings[earlier] = { rule, doubt: command.doubt };
+    }
   }
 }
 
 /** One is enough, since none can be more than a doubt. */
-function findingOnUnknownProgram({ words }: Command, context: Context): Finding | undefined {
-  const program = words[0]!;
-  const args =
-    program.count === "one" ? argumentsOf(words) : [{ ...program, count: "any" as const }, ...argumentsOf(words)];
-  const rule = context.knowledge.restrictions().find((candidate: PrefixRule) =>
-    alternativesOf(candidate.pattern[0]!).some((head) => {
-      context.work.spend(60 + program.spelled.length);
-      const key = programKey(head);
-      return (
-        program.count === "any" ||
-        (mayHaveKey(program, key) && matchArguments(candidate, callOf(key, args, context)) !== "no")
-      );
+function findingOnUnknownProgram(command: Command, program: Word, context: Context): Finding | undefined {
+  const { knowledge, work } = context;
+  const doubt = doubtAbout(program);
+  if (program.count === "any")
+    return knowledge.restrictions().length > 0 ? { rule: undefined, doubt: command.unreadable ?? doubt } : undefined;
+  const words =
+    program.count === "one"
+      ? command.words
+      : [program, { ...program, count: "any" as const }, ...command.words.slice(1)];
+  const rule = knowledge.restrictions().find((candidate) =>
+    alternativesOf(candidate.pattern[0] ?? []).some((head) => {
+      const name = programKey(head);
+      return knowledge.catalog.program(name).family.some((key) => {
+        work.spend(60 + program.spelled.length);
+        return mayHaveKey(program, key) && new Subject(command, key, context, words).match(candidate, name) !== "no";
+      });
     }),
   );
-  return rule && { rule, doubt: doubtAbout(program) };
+  // A word that can be any name at all fits whichever rule comes first.
+  const isAnyName = program.pieces.at(-1) === "" && !program.admits;
+  return rule && (isAnyName && rule.pattern.length === 1 ? { rule: undefined, doubt } : { rule, doubt });
 }
 
 /** The keys under which a program's restrictions are found. On Windows `npm.cmd` is npm. */
@@ -91,11 +114,13 @@ export function keysOf(key: string, { knowledge, isPowerShell }: Context): strin
 }
 
 export function findingsOf(command: Command, context: Context): Finding[] {
-  const program = command.words[0]!;
+  const [program] = command.words;
   const findings: Finding[] = [];
+  if (!program) return findings;
   const key = keyOf(program);
   for (const each of keysOf(key ?? programKey(program.spelled), context))
-    findingsOnKey(each, command, context, findings);
-  const finding = key === undefined && findings.length === 0 ? findingOnUnknownProgram(command, context) : undefined;
+    addFindings(each, command, program, context, findings);
+  const isOpen = key === undefined && findings.length === 0 && !command.needsMatch;
+  const finding = isOpen ? findingOnUnknownProgram(command, program, context) : undefined;
   return finding ? [finding] : findings;
 }

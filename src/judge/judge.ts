@@ -1,7 +1,6 @@
 import type { Argv, Policy, PrefixRule } from "../runtime/types.ts";
-import { type Assessment, assess } from "./assess.ts";
+import { type AssessedCommand, type Assessment, assess } from "./assess.ts";
 import { textOfCommand } from "./proof.ts";
-import type { Command } from "./reading.ts";
 import { reasonFor, sentenceFor } from "./reasons.ts";
 import type { JudgedCommand, Judgement, JudgeOptions, RuleMatch } from "./types.ts";
 
@@ -18,27 +17,69 @@ function matchOf({ pattern, decision, justification, source }: PrefixRule): Rule
   return match;
 }
 
+/** One command as the script has it. It has a member for each value of its variables, and for each repetition. */
+export interface Group {
+  readonly text: string;
+  readonly members: AssessedCommand[];
+}
+
+/** Each stands before those that it starts. */
+export function groupsOf(commands: readonly AssessedCommand[]): Group[] {
+  type Branch = Group & { started?: Map<string, Branch> };
+  const root: Branch = { text: "", members: [] };
+  const around = [root];
+  for (const each of commands) {
+    const text = textOfCommand(each);
+    const siblings = ((around[each.depth] ?? root).started ??= new Map<string, Branch>());
+    const key = `${each.command?.step.nesting} ${each.command?.step.doubt} ${text}`;
+    const branch = siblings.get(key) ?? { text, members: [] };
+    siblings.set(key, branch);
+    branch.members.push(each);
+    around[each.depth + 1] = branch;
+  }
+  const groups: Group[] = [];
+  const addUnder = ({ started }: Branch): void => {
+    for (const branch of started?.values() ?? []) {
+      groups.push(branch);
+      addUnder(branch);
+    }
+  };
+  addUnder(root);
+  return groups;
+}
+
 export function judgementOf(assessment: Assessment): Judgement {
   const { decision, commands, gaps } = assessment;
   const sure = new Map<PrefixRule, RuleMatch>();
-  const sureMatchOf = (rule: PrefixRule): RuleMatch => sure.get(rule) ?? sure.set(rule, matchOf(rule)).get(rule)!;
-  const judged = (command: Command): JudgedCommand => ({
-    text: textOfCommand(command),
-    depth: command.depth,
-    matches: [
-      ...command.findings.map(({ rule, doubt }) =>
-        doubt === undefined ? sureMatchOf(rule) : { ...sureMatchOf(rule), doubt },
-      ),
-      ...command.allowedBy.map(sureMatchOf),
-    ],
-  });
+  const sureMatchOf = (rule: PrefixRule): RuleMatch => {
+    const match = sure.get(rule) ?? matchOf(rule);
+    sure.set(rule, match);
+    return match;
+  };
+  function judged({ text, members }: Group): JudgedCommand {
+    const judgedCommand: JudgedCommand = { text, depth: members[0]?.depth ?? 0, matches: [] };
+    const doubts = new Map<PrefixRule, string | undefined>();
+    for (const { rule, doubt } of members.flatMap(({ findings }) => findings)) {
+      if (!rule) judgedCommand.doubt ??= doubt;
+      else if (!doubts.has(rule) || doubt === undefined) doubts.set(rule, doubt);
+    }
+    // An allow rule covers the command only if every value has one.
+    const allowing = members.every(({ allowedBy }) => allowedBy.length > 0)
+      ? members.flatMap(({ allowedBy }) => allowedBy)
+      : [];
+    for (const rule of allowing) doubts.set(rule, undefined);
+    for (const [rule, doubt] of doubts)
+      judgedCommand.matches.push(doubt === undefined ? sureMatchOf(rule) : { ...sureMatchOf(rule), doubt });
+    return judgedCommand;
+  }
   const reason = reasonFor(assessment);
   // Of a command that a restriction caught, it says little that no allow rule covers it.
-  const telling = gaps.filter((gap) => typeof gap === "string" || gap.findings.length === 0);
+  const caught = new Set(commands.filter(({ findings }) => findings.length > 0).map(({ command }) => command));
+  const telling = gaps.filter((gap) => typeof gap === "string" || !caught.has(gap));
   return {
     decision,
     ...(reason === undefined ? {} : { reason }),
-    commands: commands.map(judged),
+    commands: groupsOf(commands).map(judged),
     unproved: [...new Set(telling.slice(0, MAX_UNPROVED).map(sentenceFor))],
   };
 }

@@ -1,45 +1,75 @@
 // What the deep reading needs of one policy. It is gathered as it is asked for, and kept as long as the policy lives.
+import { Work } from "../base/limits.ts";
+import { Catalog } from "../catalog/catalog.ts";
+import type { Syntax } from "../catalog/syntax.ts";
+import type { Knowledge as Settings } from "../invocation/command.ts";
+import { wrapperSyntax } from "../invocation/programs.ts";
 import { bitOf } from "../runtime/decisions.ts";
 import { type PolicyParts, partsOf } from "../runtime/policy.ts";
 import { prefixRulesOf, programKey } from "../runtime/table/table.ts";
-import type { Policy, PrefixRule } from "../runtime/types.ts";
-import { Syntaxes } from "../shell/options.ts";
-import { WRAPPER_TABLE, type WrapperEntry } from "../shell/wrapper-table.ts";
+import type { MatchOptions, Policy, PrefixRule } from "../runtime/types.ts";
+import type { Path } from "../script/paths.ts";
+import { type Condition, conditionsOf } from "./condition.ts";
+
+export interface Context {
+  readonly knowledge: Knowledge;
+  readonly place: MatchOptions;
+  /** The folder in which the script starts. */
+  readonly start: Path;
+  readonly isPowerShell: boolean;
+  readonly work: Work;
+}
 
 const HARMLESS_ENV = `CI NO_COLOR FORCE_COLOR LANG LC_ALL TZ TERM NODE_ENV RUST_BACKTRACE RUST_LOG PYTHONUNBUFFERED
   PYTHONDONTWRITEBYTECODE`.split(/\s+/);
 const NONE: readonly never[] = [];
+const MAX_CONDITIONS = 50_000;
+const PATTERN_COST = 40;
 
-export class Knowledge {
+export class Knowledge implements Settings {
   readonly parts: PolicyParts;
-  readonly syntaxes: Syntaxes;
+  readonly catalog: Catalog;
+  /** How any cmdlet reads its parameters. */
+  readonly cmdlet: Syntax;
   readonly harmlessEnv: ReadonlySet<string>;
   readonly publicEnv: ReadonlySet<string> | undefined;
-  private readonly wrappers = new Map<string, readonly WrapperEntry[]>();
+  private readonly wrappers = new Map<string, Syntax[]>();
   private readonly byProgram = new Map<string, PrefixRule[]>();
+  private readonly conditions = new Map<string, Condition[]>();
   private all: PrefixRule[] | undefined;
 
   constructor(parts: PolicyParts) {
     const { settings } = parts.header;
     this.parts = parts;
-    this.syntaxes = new Syntaxes(settings?.programs);
+    this.catalog = new Catalog(settings?.programs.map((program) => ({ ...program, name: programKey(program.name) })));
+    this.cmdlet = this.catalog.syntaxOf({ bundles: false }, "cmdlet");
     this.harmlessEnv = new Set([...HARMLESS_ENV, ...(settings?.harmlessEnv ?? [])]);
     this.publicEnv = settings?.publicEnv && new Set(settings.publicEnv);
-    for (const [name, entry] of WRAPPER_TABLE) this.wrappers.set(name, [entry]);
-    for (const [program, ...subcommand] of settings?.wrappers ?? []) {
-      const name = programKey(program!);
-      const known = this.wrappersNamed(name);
-      if (!known.some((entry) => String(entry.subcommand ?? "") === String(subcommand)))
-        this.wrappers.set(name, [...known, { subcommand, assigns: true }]);
+    for (const words of new Map(settings?.wrappers.map((each) => [each.join(" "), each])).values()) {
+      const [key, syntax] = [programKey(words[0] ?? ""), wrapperSyntax(words, this.catalog)];
+      if (syntax) this.wrappers.set(key, [...this.declaredWrappers(key), syntax]);
     }
   }
 
-  wrappersNamed(key: string): readonly WrapperEntry[] {
+  declaredWrappers(key: string): readonly Syntax[] {
     return this.wrappers.get(key) ?? NONE;
   }
 
   wrapperNames(): string[] {
-    return [...this.wrappers.keys()];
+    return [...this.catalog.wrapperNames(), ...this.wrappers.keys()];
+  }
+
+  /** The cost is the same whether or not they are remembered, so that no answer depends on earlier calls. */
+  conditionsOf(tokens: readonly string[], asCmdlet: boolean, work: Work): readonly Condition[] {
+    const id = `${asCmdlet} ${tokens.join("\0")}`;
+    let conditions = this.conditions.get(id);
+    if (!conditions) {
+      const syntax = asCmdlet ? this.cmdlet : this.catalog.program(tokens[0] ?? "").syntax;
+      conditions = conditionsOf(tokens, syntax, this.catalog, new Work());
+      if (this.conditions.size < MAX_CONDITIONS) this.conditions.set(id, conditions);
+    }
+    work.spend(PATTERN_COST * tokens.length * conditions.length + id.length);
+    return conditions;
   }
 
   /** The restrictions with a head of this `programKey`, through the tables' index. */
@@ -70,5 +100,7 @@ const gathered = new WeakMap<PolicyParts, Knowledge>();
 
 export function knowledgeOf(policy: Policy): Knowledge {
   const parts = partsOf(policy);
-  return gathered.get(parts) ?? gathered.set(parts, new Knowledge(parts)).get(parts)!;
+  const knowledge = gathered.get(parts) ?? new Knowledge(parts);
+  gathered.set(parts, knowledge);
+  return knowledge;
 }

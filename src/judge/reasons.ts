@@ -24,6 +24,7 @@ export function reasonFor({ deciding, fault, gaps }: Assessment): string | undef
   if (!deciding || (fault !== undefined && deciding.finding.doubt !== undefined))
     return fault ?? (gaps[0] && sentenceFor(gaps[0]));
   const { rule, doubt } = deciding.finding;
+  if (!rule) return `${doubt}, so it may start something that is restricted`;
   const subject = quoted(textOfCommand(deciding.command));
   const justification = rule.justification === undefined ? "" : `: ${printable(rule.justification)}`;
   if (doubt === undefined) return `${subject} ${VERDICTS[rule.decision]} by ${nameOfRule(rule)}${justification}`;

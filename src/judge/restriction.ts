@@ -1,93 +1,119 @@
-// Holds a command's arguments against one restriction: over its alternatives, and over what the tables leave open.
-
-import type { Work } from "../base/limits.ts";
+// Holds one command against the restrictions on its program, over the alternatives of each.
+import { type Syntax, UNKNOWN_PROGRAM } from "../catalog/syntax.ts";
+import { Arguments } from "../invocation/arguments.ts";
+import type { Command } from "../invocation/command.ts";
+import { workingFolders } from "../invocation/meanings.ts";
+import type { Guesses } from "../invocation/options.ts";
 import { alternativesOf, foldToken } from "../runtime/text.ts";
 import type { PrefixRule } from "../runtime/types.ts";
-import { knownWord, type Word } from "../script/word.ts";
-import type { Arity, Syntax, Syntaxes } from "../shell/options.ts";
-import { readPattern } from "./pattern.ts";
-import { type Comparison, compareReadings, type Outcome } from "./readings.ts";
-
-export interface Call {
-  /** The words after the program. */
-  args: readonly Word[];
-  syntax: Syntax;
-  syntaxes: Syntaxes;
-  isPowerShell: boolean;
-  work: Work;
-}
-
-const PATTERN_COST = 40;
-const BUNDLES = "bundles";
+import type { Word } from "../script/word.ts";
+import type { Context } from "./knowledge.ts";
+import { type Comparison, matchCondition } from "./match.ts";
+import { type Answer, agreed, isPath, type Whereabouts } from "./paths.ts";
 
 const isEqual = (value: string, token: string): boolean => value === token;
 const isEqualFolded = (value: string, token: string): boolean => foldToken(value) === foldToken(token);
 const isEqualOption = (value: string, token: string): boolean =>
   value === token || (token[0] === "-" && isEqualFolded(value, token));
 
-/**
- * Whether a program bundles, and whether an option of the pattern takes a value, must be answered alike for the pattern
- * and the command. A question is first answered with no, and leaves the other answer to be tried later.
- */
-function compareTokens(tokens: readonly string[], call: Call, same: Comparison["same"]): Outcome {
-  const { syntax, syntaxes, work } = call;
-  const args = call.args.map((word) =>
-    word.value !== word.spelled && tokens.includes(word.spelled) ? knownWord(word.spelled) : word,
-  );
-  const outcome = { may: false, must: true };
-  const untried = [new Map<string, boolean>()];
-  for (const answers of untried) {
-    work.spend(PATTERN_COST * tokens.length + args.length);
-    const ask = (question: string): boolean => {
-      if (!answers.has(question)) {
-        untried.push(new Map(answers).set(question, true));
-        answers.set(question, false);
-      }
-      return answers.get(question)!;
-    };
-    const arityOf = (name: string): Arity | undefined =>
-      answers.has(name) ? (answers.get(name) ? "value" : "flag") : undefined;
-    const guesses = { bundles: () => ask(BUNDLES), takesValue: ask, arityOf };
-    const { may, must } = compareReadings(args, readPattern(tokens, syntax, syntaxes, guesses), syntax, {
-      syntaxes,
-      guesses,
-      work,
-      same,
-    });
-    outcome.may ||= may;
-    outcome.must &&= must;
-    if (outcome.may && !outcome.must) break;
+const isCmdlet = (key: string, syntax: Syntax): boolean => syntax === UNKNOWN_PROGRAM && /^[a-z]+-[a-z]+$/.test(key);
+const isParameter = (token: string): boolean => /^-[A-Z][a-z]{2}/.test(token);
+
+/** A run of words that can be anything is no more than one of them. */
+const withoutRuns = (words: readonly Word[]): Word[] =>
+  words.filter((word, at) => !(word.count === "any" && at > 1 && words[at - 1]?.count === "any"));
+
+/** One command, taken for the program of this key. What its rules share is worked out once. */
+export class Subject {
+  private readonly command: Command;
+  private readonly key: string;
+  private readonly words: readonly Word[];
+  private readonly context: Context;
+  private readonly graphs = new Map<string, Arguments>();
+  private readonly answers = new Map<string, Answer>();
+  private whereabouts: Whereabouts | undefined;
+
+  constructor(command: Command, key: string, context: Context, words = command.words) {
+    this.command = command;
+    this.key = key;
+    this.words = withoutRuns(words);
+    this.context = context;
   }
-  return outcome;
-}
 
-export function matchArguments({ pattern, canonicalMatching }: PrefixRule, call: Call): "yes" | "maybe" | "no" {
-  const { args, work } = call;
-  const same = canonicalMatching ? isEqualFolded : call.isPowerShell ? isEqualOption : isEqual;
-  const spells = (word: Word | undefined, token: string): boolean =>
-    word !== undefined && (same(word.spelled, token) || (word.value !== undefined && same(word.value, token)));
-  work.spend(pattern.length);
-  if (
-    pattern.every((position, at) => at === 0 || alternativesOf(position).some((token) => spells(args[at - 1], token)))
-  )
-    return "yes";
-
-  // A command that matches a pattern matches each of its beginnings, so most choices end at their first token.
-  let answer: "maybe" | "no" = "no";
-  function choose(tokens: readonly string[]): boolean {
-    for (const token of alternativesOf(pattern[tokens.length + 1]!)) {
-      work.spend(2 + args.length / 2);
-      const isWholeWord = token[0] !== "-" && tokens.at(-1)?.[0] !== "-";
-      if (isWholeWord && !args.some((word) => word.value === undefined || spells(word, token))) continue;
-      const chosen = [...tokens, token];
-      const isComplete = chosen.length === pattern.length - 1;
-      const isOnlyChoice = typeof pattern[chosen.length] === "string" && typeof pattern[chosen.length + 1] === "string";
-      const { may, must } = isOnlyChoice ? { may: true, must: true } : compareTokens(chosen, call, same);
-      if (isComplete && must) return true;
-      if (isComplete && may) answer = "maybe";
-      if (!isComplete && (answer === "no" ? may : must) && choose(chosen)) return true;
+  private graph(guesses: Guesses, asCmdlet: boolean): Arguments {
+    const { knowledge, work } = this.context;
+    const id = `${asCmdlet} ${guesses.takesValue ? JSON.stringify(guesses) : ""}`;
+    let graph = this.graphs.get(id);
+    if (!graph) {
+      const syntax = asCmdlet ? knowledge.cmdlet : knowledge.catalog.program(this.key).syntax;
+      graph = new Arguments(this.words, syntax, knowledge.catalog, work, { ...guesses, cutsAnyName: asCmdlet });
+      this.graphs.set(id, graph);
     }
-    return false;
+    return graph;
   }
-  return choose([]) ? "yes" : answer;
+
+  private readonly isPath: Comparison["isPath"] = (operand, token) => {
+    const { invocation, step, home } = this.command;
+    const { start, work } = this.context;
+    this.whereabouts ??= { folders: invocation ? workingFolders(invocation, step.folders) : step.folders, start, home };
+    for (const folder of this.whereabouts.folders)
+      work.spend(40 + folder.length + start.length + operand.word.spelled.length);
+    return isPath(operand, token, this.whereabouts);
+  };
+
+  private compareAs(asCmdlet: boolean, tokens: readonly string[], comparison: Comparison): Answer {
+    const conditions = this.context.knowledge.conditionsOf(tokens, asCmdlet, comparison.work);
+    return agreed(
+      conditions.map((condition) => matchCondition(this.graph(condition.guesses, asCmdlet), condition, comparison)),
+    );
+  }
+
+  /** `tokens` start with the key of the rule's head. */
+  private compare(tokens: readonly string[], same: Comparison["same"], isPartial: boolean): Answer {
+    const { knowledge, isPowerShell, work } = this.context;
+    const id = `${isPartial} ${same === isEqualFolded} ${tokens.join("\0")}`;
+    work.spend(4 + id.length / 16);
+    let answer = this.answers.get(id);
+    if (answer !== undefined) return answer;
+    const comparison = { work, same, isPath: this.isPath, isPartial };
+    const asCmdlet = isPowerShell && isCmdlet(this.key, knowledge.catalog.program(this.key).syntax);
+    answer = this.compareAs(asCmdlet, tokens, comparison);
+    // In PowerShell, `ls` and `rm` may stand for cmdlets.
+    if (isPowerShell && !asCmdlet && answer !== "yes" && tokens.some(isParameter))
+      answer = this.compareAs(true, tokens, comparison) === "no" ? answer : "maybe";
+    this.answers.set(id, answer);
+    return answer;
+  }
+
+  /** For the rule's heads of this key, which may be another name of the program. */
+  match({ pattern, canonicalMatching }: PrefixRule, head: string): Answer {
+    const { work, isPowerShell } = this.context;
+    const same = canonicalMatching ? isEqualFolded : isPowerShell ? isEqualOption : isEqual;
+    const spells = (word: Word | undefined, token: string): boolean =>
+      word !== undefined && (same(word.spelled, token) || (word.value !== undefined && same(word.value, token)));
+    work.spend(pattern.length);
+    const isPrefix = pattern.every(
+      (position, at) => at === 0 || alternativesOf(position).some((token) => spells(this.words[at], token)),
+    );
+    if (isPrefix && head === this.key) return "yes";
+    if (pattern.length === 1) return this.compare([head], same, false);
+
+    // A command that matches a pattern matches each of its beginnings, so most choices end at their first token.
+    let best: Answer = "no";
+    const choose = (tokens: readonly string[]): boolean => {
+      for (const token of alternativesOf(pattern[tokens.length] ?? [])) {
+        const chosen = [...tokens, token];
+        const isComplete = chosen.length === pattern.length;
+        const isOnlyChoice =
+          tokens.length > 1 && typeof pattern[tokens.length] === "string" && typeof pattern[chosen.length] === "string";
+        const answer = isOnlyChoice ? "yes" : this.compare(chosen, same, !isComplete);
+        if (isComplete && answer !== "no") best = answer;
+        if (isComplete ? answer === "yes" : (best === "no" ? answer !== "no" : answer === "yes") && choose(chosen))
+          return true;
+      }
+      return false;
+    };
+    choose([head]);
+    return best;
+  }
 }

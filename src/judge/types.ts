@@ -24,6 +24,8 @@ export interface JudgedCommand {
   depth: number;
   /** The restrictions that caught it and the allow rules that cover it. */
   matches: RuleMatch[];
+  /** Why it may be any command at all. That counts as `prompt`, and no one restriction is the cause. */
+  doubt?: string;
 }
 
 export interface Judgement {

@@ -1,4 +1,11 @@
 // What is known of a word before the script runs.
+import { quoted } from "../base/show.ts";
+
+/**
+ * What stands between two pieces. `star` is a `*`, and `letters` any other wildcard; neither holds a slash. `fresh` is the
+ * name of a new temporary file, and `home` the rest of the home folder's path.
+ */
+export type Hole = "text" | "star" | "letters" | "digits" | "fresh" | "home";
 
 export interface Word {
   /** As the script has it; `undefined` where there was only a value. */
@@ -11,6 +18,10 @@ export interface Word {
   readonly count: "one" | "some" | "any";
   /** The literal text, with unknown text between each piece and the next. */
   readonly pieces: readonly string[];
+  /** One fewer than the pieces. If absent, all are `text`. */
+  readonly holes?: readonly Hole[] | undefined;
+  /** It is what a program prints to set a shell up, as `$(ssh-agent)` is. */
+  readonly isSetup?: boolean;
   /** It cannot start with `-`, though its start is unknown. */
   readonly isOperand?: boolean;
   /** A further test on what it can be. */
@@ -31,7 +42,7 @@ export function anyWords(text: string, spelled = text): Word {
 
 export const knownWords = (argv: readonly string[]): Word[] => argv.map((value) => knownWord(value));
 
-function piecesFit(pieces: readonly string[], value: string): boolean {
+export function piecesFit(pieces: readonly string[], value: string): boolean {
   const [start, end] = [pieces[0]!, pieces.at(-1)!];
   let at = start.length;
   for (let index = 1; index < pieces.length - 1; index++) {
@@ -61,7 +72,7 @@ export function mustBeOption(word: Word): boolean {
 export function withStart(word: Word, rest: string): Word {
   if (word.value !== undefined) return knownWord(rest);
   const spelled = word.spelled.slice(word.pieces[0]!.length - rest.length);
-  return unknownWord(spelled, [rest, ...word.pieces.slice(1)]);
+  return { ...unknownWord(spelled, [rest, ...word.pieces.slice(1)]), holes: word.holes };
 }
 
 export function textOf(word: Word): string {
@@ -74,3 +85,8 @@ export function textOf(word: Word): string {
 export function valuesOf(words: readonly Word[]): string[] | undefined {
   return words.every((word) => word.value !== undefined) ? words.map((word) => word.value!) : undefined;
 }
+
+export const doubtAbout = (word: Word): string =>
+  word.value === undefined
+    ? `${quoted(textOf(word))} is not known until the script runs`
+    : `the option ${quoted(word.value)} may or may not take a value`;

@@ -1,6 +1,15 @@
-// Runs generated scripts in a real shell, in a scratch folder, with a PATH of stubs that only log their argv.
+// Runs generated scripts in a real shell, in a scratch folder, with a PATH of stubs that only log their folder and argv.
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { scratch } from "./helpers.js";
 
@@ -12,8 +21,8 @@ export const pathOf = (name) =>
   ).trim();
 
 /** `real` programs are the machine's own, for wrappers that do nothing but start a stub. */
-export function createStubShell(stubs, { real = [], files = [], shell = "bash" } = {}) {
-  const root = scratch({ "bin/": "" });
+export function createStubShell(stubs, { real = [], files = [], folders = [], shell = "bash" } = {}) {
+  const root = realpathSync(scratch({ "bin/": "" }));
   const [bin, logs, cwd] = ["bin", "logs", "work"].map((name) => join(root, name));
   for (const name of real) symlinkSync(pathOf(name), join(bin, name));
   const shellPath = pathOf(shell);
@@ -23,10 +32,11 @@ export function createStubShell(stubs, { real = [], files = [], shell = "bash" }
       rmSync(folder, { recursive: true, force: true });
       mkdirSync(folder);
     }
+    for (const name of folders) mkdirSync(join(cwd, name), { recursive: true });
     for (const name of files) writeFileSync(join(cwd, name), "");
     // Anew each time, because zsh's `>=look` writes to the stub itself.
     for (const name of stubs) {
-      const stub = `#!/bin/sh\nprintf '%s\\0' '${name}' "$@" > '${logs}'/$$\nexit \${STUB_STATUS:-0}\n`;
+      const stub = `#!/bin/sh\nprintf '%s\\0' "$(pwd -P)" '${name}' "$@" > '${logs}'/$$\nexit \${STUB_STATUS:-0}\n`;
       writeFileSync(join(bin, name), stub, { mode: 0o755 });
     }
     // Background commands keep the fourth pipe open, so this waits for them too.
@@ -38,9 +48,15 @@ export function createStubShell(stubs, { real = [], files = [], shell = "bash" }
     };
     const { error } = spawnSync(shellPath, ["-c", script], options);
     if (error) throw error;
+    const calls = readdirSync(logs)
+      .map((name) => readFileSync(join(logs, name), "utf8").split("\0").slice(0, -1))
+      .map(([folder, ...argv]) => ({ folder, argv }));
+    const isWritten = (name) =>
+      !folders.includes(name) && (!files.includes(name) || statSync(join(cwd, name)).size > 0);
     return {
-      started: readdirSync(logs).map((name) => readFileSync(join(logs, name), "utf8").split("\0").slice(0, -1)),
-      written: readdirSync(cwd).filter((name) => !files.includes(name) || statSync(join(cwd, name)).size > 0),
+      calls,
+      started: calls.map(({ argv }) => argv),
+      written: readdirSync(cwd, { recursive: true }).filter(isWritten),
     };
   }
   return { run, cwd, bin };

@@ -15,13 +15,21 @@ const EVERY_VARIABLE = "every variable";
 
 type Loosening = SettingChange["change"] | "either";
 
-/** Declarations of one program add up, except that the last says whether it bundles. */
+/** Declarations of one program add up, except that the last says whether it bundles. Where one has more keys, their order counts. */
 function programsOf({ settings }: RuleSet): string[] {
   const programs = settings?.programs ?? [];
   const bundling = new Map(programs.map(({ name, bundles }) => [programKey(name), bundles]));
-  return programs.map(
-    ({ name, valueOptions }) =>
-      `${name}: value_options = [${[...new Set(valueOptions)].sort().join(", ")}], bundles = ${bundling.get(programKey(name))}`,
+  const counts = new Map<string, number>();
+  const rankAt = (at: number): string => {
+    const key = programKey(programs[at]?.name ?? "");
+    const rank = (counts.get(key) ?? 0) + 1;
+    counts.set(key, rank);
+    return rank > 1 ? ` (${rank})` : "";
+  };
+  return programs.map(({ name, valueOptions, entry }, at) =>
+    entry !== undefined
+      ? `${name}${rankAt(at)}: ${entry}`
+      : `${name}: value_options = [${[...new Set(valueOptions)].sort().join(", ")}], bundles = ${bundling.get(programKey(name))}`,
   );
 }
 

@@ -10,9 +10,11 @@
 //   3. no path is newly trusted for a name that can be proved.
 //
 // Whatever is left over is a suspect. To stand in, a rule must spell the same tokens: unknown words are never folded.
+
+import { Work } from "../../base/limits.ts";
 import { trustedName } from "../../judge/allow-rules.ts";
+import type { Condition } from "../../judge/condition.ts";
 import { type Knowledge, knowledgeOf } from "../../judge/knowledge.ts";
-import { readPattern } from "../../judge/pattern.ts";
 import { bitOf } from "../../runtime/decisions.ts";
 import { AS_WRITTEN } from "../../runtime/match/matcher.ts";
 import { baseName, executableKey } from "../../runtime/match/paths.ts";
@@ -59,26 +61,34 @@ function rulesSpelling(argv: Argv, rule: PrefixRule, { parts }: Knowledge, { spe
     .filter(({ pattern }) => pattern.every((position, at) => alternativesOf(position).includes(argv[at]!)));
 }
 
-/** The options of a pattern that may or may not take a value. The command is then read under both guesses too. */
-function guessesIn([program, ...tokens]: Argv, { syntaxes }: Knowledge): string[] {
-  const guessed: string[] = [];
-  for (const bundles of [false, true]) {
-    readPattern(tokens, syntaxes.of(programKey(program!)), syntaxes, {
-      bundles: () => bundles,
-      arityOf: () => undefined,
-      takesValue(name) {
-        guessed.push(name);
-        return false;
-      },
-    });
-  }
-  return guessed;
+/** Whatever meets `narrow` meets `wide`. A further guess would have the command read in further ways. */
+function implies(narrow: Condition, wide: Condition): boolean {
+  const hasOption = ({ name, value, scope, depth }: Condition["options"][number]): boolean =>
+    narrow.options.some(
+      (other) =>
+        other.name === name &&
+        other.scope === scope &&
+        other.depth === depth &&
+        (other.value === value || (value === undefined && other.value !== "false")),
+    );
+  return (
+    wide.operands.every((operand, at) => narrow.operands[at] === operand) &&
+    wide.paths.every((path) => narrow.paths.includes(path)) &&
+    wide.options.every(hasOption) &&
+    (wide.detour ?? narrow.detour) === narrow.detour &&
+    Object.entries(narrow.guesses.takesValue ?? {}).every(([name, guess]) => wide.guesses.takesValue?.[name] === guess)
+  );
 }
 
 /** A shorter restriction finds all that a longer one does, unless the further tokens change how words are read. */
-function findsAsMuch(length: number, corner: Argv, knowledge: Knowledge): boolean {
-  const guessed = guessesIn(corner.slice(0, length), knowledge);
-  return corner.slice(length).every(isPlain) && guessesIn(corner, knowledge).every((name) => guessed.includes(name));
+function findsAsMuch(length: number, [program = "", ...args]: Argv, knowledge: Knowledge): boolean {
+  const conditionsOf = (tokens: Argv): readonly Condition[] =>
+    knowledge.conditionsOf([programKey(program), ...tokens], false, new Work());
+  const shorter = conditionsOf(args.slice(0, length - 1));
+  return (
+    args.slice(length - 1).every(isPlain) &&
+    conditionsOf(args).every((narrow) => shorter.some((wide) => implies(narrow, wide)))
+  );
 }
 
 function standInForRestriction(rule: PrefixRule, corner: Argv, pair: Pair): Cover | undefined {
@@ -135,7 +145,10 @@ function* suspectPaths(allowRules: readonly PrefixRule[], { stricter, looser, sp
   }
   for (const name of new Set([...old.keys(), ...current.keys()])) {
     const key = programKey(name);
-    const needsNoRule = NO_OPS.has(key) || OUTERMOST_SHELL.test(key) || looser.wrappersNamed(key)[0]?.harmless;
+    const needsNoRule =
+      NO_OPS.has(key) ||
+      OUTERMOST_SHELL.test(key) ||
+      looser.catalog.program(key).syntax.entry.transparent !== undefined;
     const tails = [...(byProgram.get(key)?.slice(0, 8) ?? []), ...(needsNoRule ? SAMPLE_ARGUMENTS : [])];
     const declared = current.get(name);
     spend(1 + (declared?.paths.length ?? 0));

@@ -1,5 +1,6 @@
 import type { Diagnostic } from "../../base/diagnostics.ts";
 import { quoted } from "../../base/show.ts";
+import { knowledgeOf } from "../../judge/knowledge.ts";
 import { partsOf, ruleSetOf } from "../../runtime/policy.ts";
 import type { NetworkRule, Policy, PrefixRule } from "../../runtime/types.ts";
 import { proseHoldsCredential } from "../credentials.ts";
@@ -68,7 +69,7 @@ export function lintWithFixes(policy: Policy): { diagnostics: Diagnostic[]; remo
   const covered = findCovered(policy, rules);
   for (const each of covered) reportCovered(each, report);
   for (const rule of rules.prefixRules) {
-    checkTokens(rule, report);
+    checkTokens(rule, knowledgeOf(policy).catalog, report);
     if (rule.decision !== "allow") checkSynonyms(rule, policy, report);
   }
   checkPaths(policy, rules, report);

@@ -1,28 +1,33 @@
 // The prefixes after which a command can be anything at all, so that to allow one is to allow everything.
+import type { Catalog } from "../../catalog/catalog.ts";
+import { type Entry, isCommandRole, readOperands, wordsIn } from "../../catalog/schema.ts";
 import { BANNED_PREFIXES } from "../../codex/approval/banned-prefixes.ts";
 import { programKey } from "../../runtime/table/table.ts";
 import type { Argv } from "../../runtime/types.ts";
-import { WRAPPER_TABLE } from "../../shell/wrapper-table.ts";
 import { addTo } from "../spellings.ts";
 
-const OTHER_RUNNERS = `npm; npm exec; npm x; pnpm; pnpm dlx; yarn; yarn exec; yarn dlx; bunx; bun x; deno; uv; uvx; uv tool run; pipx run;
-  poetry; bundle; deno run; python -m; node --eval; node -p; node --print; tsx; ts-node; su; mise exec; mise x; nix run;
-  nix-shell; direnv exec; conda run; source; .`;
+const BANNED = new Map<string, Argv[]>();
+// A bare `rm` is banned for what it does itself.
+for (const [program = "", ...args] of BANNED_PREFIXES) if (program !== "rm") addTo(BANNED, programKey(program), args);
 
-const PREFIXES: Argv[] = [
-  // A bare `rm` is banned for what it does itself.
-  ...BANNED_PREFIXES.filter(([program]) => program !== "rm"),
-  ...[...WRAPPER_TABLE].filter(([name]) => name !== "find").map(([name, { subcommand = [] }]) => [name, ...subcommand]),
-  ...OTHER_RUNNERS.split(/;\s+/).map((line) => line.split(" ")),
-];
+const keyOf = (program: string): string => programKey(program).replace(/\.cmd$/, "");
 
-const BY_PROGRAM = new Map<string, Argv[]>();
-for (const [program, ...args] of PREFIXES) addTo(BY_PROGRAM, programKey(program!), args);
+export const entryOf = (program: string, catalog: Catalog): Entry => catalog.program(keyOf(program)).syntax.entry;
 
-export const runnerKey = (program: string): string =>
-  programKey(program).replace(/^(python|pypy|ruby|php)[\d.]+$|\.cmd$/, "$1");
+function wrappersIn({ operands, elsewhere, reader, commands = {} }: Entry): Argv[] {
+  const isWrapper = reader === "shell" || (!elsewhere && readOperands(operands).first.some(isCommandRole));
+  const below = Object.entries(commands).flatMap(([name, entry]) =>
+    wrappersIn(entry).flatMap((words) => [name, ...(entry.names ?? [])].map((each) => [each, ...words])),
+  );
+  return isWrapper ? [[], ...below] : below;
+}
+
+const known = new WeakMap<Entry, Argv[]>();
 
 /** The arguments with which this program can run anything. */
-export function openEndedArguments(program: string): readonly Argv[] {
-  return BY_PROGRAM.get(runnerKey(program)) ?? [];
+export function openEndedArguments(program: string, catalog: Catalog): readonly Argv[] {
+  const { entry, path } = catalog.program(keyOf(program)).syntax;
+  const own = known.get(entry) ?? [...wrappersIn(entry), ...(entry.open_ended ?? []).map(wordsIn)];
+  known.set(entry, own);
+  return [...(BANNED.get(keyOf(program)) ?? BANNED.get(path[0] ?? "") ?? []), ...own];
 }

@@ -1,26 +1,26 @@
 // The checks that look at one rule alone.
+import type { Catalog } from "../../catalog/catalog.ts";
 import { baseName } from "../../runtime/match/paths.ts";
 import { alternativesOf } from "../../runtime/text.ts";
 import type { PrefixRule } from "../../runtime/types.ts";
 import { proseHoldsCredential } from "../credentials.ts";
 import { named, patternHoldsCredential, type Report } from "./report.ts";
-import { openEndedArguments, runnerKey } from "./runners.ts";
+import { entryOf, openEndedArguments } from "./runners.ts";
 
-const SHELL = /^(?:(?:ba|z|da|k|fi)?sh|pwsh|powershell|cmd)$/;
 const SCRIPT_OPTION = /^(?:-[a-z]{0,3}c|-command|\/c)$/i;
-/** Their operands are text, in which spaces and stars mean something. */
-const TAKES_TEXT =
-  /^(?:echo|printf|[ef]?grep|rg|ag|sed|awk|jq|yq|ssh|psql|sqlite3|pgrep|pkill|say|watch|tmux|osascript|find|fd)$/;
 const WORDS = /^(?:-{0,2}[a-z][\w:.-]*)(?: +[\w./:=@*~-]+)+$/;
 
-function isSavedScript({ pattern }: PrefixRule): boolean {
+function isSavedScript({ pattern }: PrefixRule, catalog: Catalog): boolean {
   const holds = (at: number, test: (token: string) => boolean): boolean => alternativesOf(pattern[at]!).some(test);
-  if (pattern.length < 3 || !holds(0, (head) => SHELL.test(runnerKey(head)))) return false;
+  if (pattern.length < 3 || !holds(0, (head) => entryOf(head, catalog).traits?.includes("shell") === true))
+    return false;
   return pattern.some((_, at) => at > 0 && at < pattern.length - 1 && holds(at, (token) => SCRIPT_OPTION.test(token)));
 }
 
-function checkWords(rule: PrefixRule, report: Report): void {
-  const takesText = alternativesOf(rule.pattern[0]!).every((head) => TAKES_TEXT.test(runnerKey(head)));
+function checkWords(rule: PrefixRule, catalog: Catalog, report: Report): void {
+  const takesText = alternativesOf(rule.pattern[0]!).every((head) =>
+    entryOf(head, catalog).traits?.includes("takes-text"),
+  );
   let mayBeValue = false;
   for (const [at, position] of rule.pattern.entries()) {
     const tokens = alternativesOf(position);
@@ -50,10 +50,10 @@ function checkWords(rule: PrefixRule, report: Report): void {
   }
 }
 
-function checkRunners(rule: PrefixRule, report: Report): void {
+function checkRunners(rule: PrefixRule, catalog: Catalog, report: Report): void {
   const [heads, ...rest] = rule.pattern.map(alternativesOf);
   for (const head of heads!) {
-    const open = openEndedArguments(head).find(
+    const open = openEndedArguments(head, catalog).find(
       (args) => args.length === rest.length && args.every((word, at) => rest[at]!.includes(word)),
     );
     if (!open) continue;
@@ -67,7 +67,7 @@ function checkRunners(rule: PrefixRule, report: Report): void {
   }
 }
 
-export function checkTokens(rule: PrefixRule, report: Report): void {
+export function checkTokens(rule: PrefixRule, catalog: Catalog, report: Report): void {
   if (patternHoldsCredential(rule.pattern) || proseHoldsCredential(rule.justification ?? ""))
     report(
       rule,
@@ -75,10 +75,10 @@ export function checkTokens(rule: PrefixRule, report: Report): void {
       "this rule holds what looks like a credential",
       "remove it, and replace the credential: rule files are shared, and shown to the model",
     );
-  if (isSavedScript(rule)) {
+  if (isSavedScript(rule, catalog)) {
     const help =
       "write rules for the commands inside it; the deep reading then allows the script, however it is spelled";
     report(rule, "saved-script", "this rule is a whole script, and matches only that exact text", help);
-  } else checkWords(rule, report);
-  if (rule.decision === "allow") checkRunners(rule, report);
+  } else checkWords(rule, catalog, report);
+  if (rule.decision === "allow") checkRunners(rule, catalog, report);
 }

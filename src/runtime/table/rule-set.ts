@@ -38,7 +38,14 @@ const headerFields = {
       wrappers: listOf(tokens),
       harmlessEnv: texts,
       publicEnv: optional(texts),
-      programs: listOf(recordOf<Settings["programs"][number]>({ name: text, valueOptions: texts, bundles: bool })),
+      programs: listOf(
+        recordOf<Settings["programs"][number]>({
+          name: text,
+          valueOptions: texts,
+          bundles: bool,
+          entry: optional(text),
+        }),
+      ),
     }),
   ),
   ignoreAllowRulesFor: optional(texts),

@@ -1,6 +1,7 @@
 // The syntax that a script may hold beside its commands and still be allowed. Whatever is not named here is not harmless.
 import type { Command, HereDocBody, Redirection, SyntaxNode, Word as WordNode, WordPart } from "unbash";
 import { quoted } from "../../base/show.ts";
+import { UNKNOWN_SYNTAX } from "../step.ts";
 import { unpairedBraces } from "./braces.ts";
 import { templateOf } from "./expand.ts";
 import { hasHiddenExpansion, hasSharedEscapes, isPlainParameter, literalTextOf } from "./word-forms.ts";
@@ -50,8 +51,6 @@ const NAMES: Partial<Record<SyntaxNode["type"], string>> = {
   ExtendedGlob: "a glob with `(...)`",
 };
 
-export const UNKNOWN_SYNTAX = "the script holds syntax that rulesc does not know";
-
 /**
  * The lower-case variables that change what a shell does: search paths, the comment character, the prompt, and zsh's
  * tables. A test holds this against all that the real zsh has.
@@ -59,7 +58,8 @@ export const UNKNOWN_SYNTAX = "the script holds syntax that rulesc does not know
 const SPECIAL_VARIABLE =
   /^(?:(?:f|cd|mail|man)?path|[gs]?aliases|commands|dirstack|fignore|functions|histchars|mapfile|nameddirs|options|prompt|psvar|watch)$/;
 
-export const isShellVariable = (name: string): boolean => /^[a-z][a-z0-9]*$/.test(name) && !SPECIAL_VARIABLE.test(name);
+export const isSpecialVariable = (name: string): boolean => SPECIAL_VARIABLE.test(name);
+const isShellVariable = (name: string): boolean => /^[a-z][a-z0-9]*$/.test(name) && !SPECIAL_VARIABLE.test(name);
 
 /** One word of plain characters, quoted as a whole or not at all. On any other, shells differ on where a heredoc ends. */
 export const isPlainDelimiter = (text: string): boolean => /^(?:\\?\w[\w.-]*|(['"])[\w.-]+\1)$/.test(text);
@@ -162,6 +162,18 @@ export function evaluatesText(node: SyntaxNode): boolean {
   if (node.type === "Word") return hasHiddenExpansion(node);
   if (node.type === "HereDoc") return !node.delimiter?.quoted && hasHiddenExpansion(node.body);
   return node.type.startsWith("Arithmetic") || node.type === "FileDescriptorVariable";
+}
+
+/** A quick test of whether `latentTextOf` can give a substitution. */
+export function mayHoldCommand(node: SyntaxNode): boolean {
+  if (node.type === "FileDescriptorVariable" || node.type === "ArithmeticWord") return true;
+  const text =
+    node.type === "HereDoc"
+      ? node.body.text
+      : node.type === "Word" || node.type === "ParameterExpansion"
+        ? node.text
+        : "";
+  return /[(`\\]/.test(text);
 }
 
 /** The text that such a node might run. */

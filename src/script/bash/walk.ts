@@ -7,7 +7,7 @@ import { checkDepth, type Work } from "../../base/limits.ts";
 
 const UNBASH_MAX_NESTING = 256;
 const NOT_WORTH_METERING = 50_000;
-const NODE_COST = 4;
+export const NODE_COST = 4;
 const OPENING_COST = 16;
 const NESTING_NODES = new Set([
   "CommandExpansion",
@@ -72,8 +72,16 @@ function hidesBracket(node: SyntaxNode, source: string): boolean {
   return source[at] === "(";
 }
 
-/** `source` is the text that the node's positions index. To answer `skip` leaves out the node's children. */
-export type Visitor = (node: SyntaxNode, depth: number, source: string) => "skip" | undefined;
+/**
+ * `source` is the text that the node's positions index. To answer `skip` leaves out the node's children, which the
+ * visitor may have handed to `visit` itself.
+ */
+export type Visitor = (
+  node: SyntaxNode,
+  depth: number,
+  source: string,
+  visit: (child: SyntaxNode) => void,
+) => "skip" | undefined;
 
 /** Visits parents before children. Returns the first syntax error, if there is one; throws `PastLimit`. */
 export function walkScript(text: string, startDepth: number, work: Work, visitor: Visitor): string | undefined {
@@ -91,7 +99,7 @@ export function walkScript(text: string, startDepth: number, work: Work, visitor
       source = node.source ?? source;
       error ??= node.errors?.[0]?.message;
     } else if (hidesBracket(node, source)) error ??= "unexpected token '('";
-    if (visitor(node, depth, source) !== "skip") forEachChild(node, visit);
+    if (visitor(node, depth, source, visit) !== "skip") forEachChild(node, visit);
     depth = outerDepth;
     source = outerSource;
   }

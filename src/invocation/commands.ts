@@ -1,0 +1,395 @@
+// Collects every command that a script can start, through substitutions and wrappers. It knows no rule.
+//
+// Each step is read through the catalog, and whatever it starts is followed at once, so a wrapper stands before its
+// commands. Three things depend on the whole script, and are followed at its end: quoted text that something evaluates, a
+// file that is both written and run, and a variable that is set for all later commands.
+import { checkDepth, type Work } from "../base/limits.ts";
+import { quoted } from "../base/show.ts";
+import type { Catalog } from "../catalog/catalog.ts";
+import { isLanguage, type Language } from "../catalog/schema.ts";
+import { type Syntax, UNKNOWN_PROGRAM } from "../catalog/syntax.ts";
+import { programKey } from "../runtime/table/table.ts";
+import { asDashReads } from "../script/bash/dash.ts";
+import { evaluatedTexts, readBash } from "../script/bash/read.ts";
+import { changeBy } from "../script/builtins.ts";
+import { type Path, UNKNOWN_PATH } from "../script/paths.ts";
+import { foldersOf } from "../script/shell-state.ts";
+import {
+  type Assignment,
+  type Input,
+  NO_INPUT,
+  type Printed,
+  type Session,
+  type Step,
+  UNKNOWN_SYNTAX,
+} from "../script/step.ts";
+import { anyWords, doubtAbout, knownWord, textOf, type Word, withStart } from "../script/word.ts";
+import { type Block, type Command, emptyBlock, type Knowledge, type Reading } from "./command.ts";
+import type { Invocation } from "./invocation.ts";
+import { workingFolders } from "./meanings.ts";
+import { invoke, keyOf, mayHaveKey } from "./programs.ts";
+import { unwrapFind } from "./readers/find.ts";
+import { commandsIn } from "./readers/inline-code.ts";
+import { unwrapShell } from "./readers/shell.ts";
+import { type Start, scriptOf, type Unwrapped } from "./start.ts";
+import { startedByEnvironment, unwrap } from "./unwrap.ts";
+import { WrittenFiles } from "./written-files.ts";
+
+/** What a command inherits from those around it. */
+interface Place {
+  readonly block: Block;
+  readonly parent: Command | undefined;
+  /** Of syntax and wrappers together. */
+  readonly nesting: number;
+  readonly doubt: string | undefined;
+  /** `script`: the text may not be a script at all, so a syntax error means nothing. `match`: only a match does. */
+  readonly guess: "script" | "match" | undefined;
+  /** The shell is `sh`, which `eval` and `trap` inherit. */
+  readonly isSh: boolean;
+  readonly folders: readonly Path[];
+  readonly home: string | undefined;
+  readonly keepsEnvironment: boolean;
+  readonly assignments: readonly Assignment[];
+  readonly input: Input;
+}
+
+const COMMAND_COST = 80;
+const WORD_COST = 12;
+const NONE: readonly never[] = [];
+
+function assignmentIn(word: Word): Assignment[] {
+  const [start, name] = /^(\w+)=/.exec(word.pieces[0] ?? "") ?? [];
+  return start && name ? [{ name, value: withStart(word, word.pieces[0]?.slice(start.length) ?? "") }] : [];
+}
+
+export class Collector implements Reading {
+  readonly top = emptyBlock();
+  readonly outermost: Command[] = [];
+  readonly bareSteps: Step[] = [];
+  fault: string | undefined;
+  private readonly knowledge: Knowledge;
+  private readonly catalog: Catalog;
+  private readonly work: Work;
+  private readonly session: Session;
+  private readonly written = new WrittenFiles();
+  private readonly filesRun: { file: Word; language: Language | undefined; place: Place }[] = [];
+  private readonly lasting: Assignment[] = [];
+  private readonly environmentReaders = new Map<Syntax, { invocation: Invocation; place: Place }>();
+
+  constructor(knowledge: Knowledge, work: Work) {
+    const { catalog, harmlessEnv, publicEnv } = knowledge;
+    this.knowledge = knowledge;
+    this.catalog = catalog;
+    this.work = work;
+    this.session = {
+      work,
+      harmlessEnv,
+      publicEnv,
+      printedBy: (words) => this.printedBy(words),
+      tampered: new Set(),
+      functions: new Set(),
+      quotedTexts: [],
+      evaluatesText: false,
+      isDisturbed: false,
+      mayBeFed: false,
+    };
+  }
+
+  /** Throws `PastLimit`. */
+  read(starts: readonly Start[], folders: readonly Path[], home: string | undefined): void {
+    const inherited = { isSh: false, folders, home, keepsEnvironment: true, assignments: NONE, input: NO_INPUT };
+    const place: Place = {
+      ...inherited,
+      block: this.top,
+      parent: undefined,
+      nesting: 0,
+      doubt: undefined,
+      guess: undefined,
+    };
+    for (const start of starts) this.follow(start, place);
+    const anywhere = { ...place, folders: foldersOf([...folders, UNKNOWN_PATH]) };
+    // What is followed here can add to each of the three.
+    for (let isDone = false; !isDone; ) {
+      isDone = true;
+      for (const [syntax, { invocation, place: own }] of this.lasting.length > 0 ? this.environmentReaders : []) {
+        for (const start of startedByEnvironment(invocation, syntax, this.lasting, NO_INPUT, this.work))
+          this.follow(start, own);
+      }
+      this.lasting.length = 0;
+      for (const { file, language, place: own } of this.written.isEmpty ? [] : this.filesRun) {
+        this.work.spend(COMMAND_COST + own.folders.join("").length);
+        for (const { text, isLiteral } of this.written.take(file, own.folders)) {
+          isDone = false;
+          this.readFile(
+            text,
+            language,
+            isLiteral ? own : { ...own, doubt: own.doubt ?? `the script writes ${quoted(textOf(file))} and runs it` },
+          );
+        }
+      }
+      for (const { text, script } of evaluatedTexts(this.session))
+        this.guess(script, anywhere, `the script can evaluate the text ${quoted(text)}`);
+    }
+  }
+
+  private printedBy(words: readonly Word[]): Printed | undefined {
+    const [program] = words;
+    // `./pwd` is the project's own.
+    const key = program?.value === undefined || /^[^/]+\//.test(program.value) ? undefined : keyOf(program);
+    const syntax = key === undefined ? UNKNOWN_PROGRAM : this.catalog.program(key).syntax;
+    if (syntax === UNKNOWN_PROGRAM) return undefined;
+    const invocation = invoke(words, syntax, this.catalog, this.work);
+    const { prints, uses, hasUnknownOption } = invocation;
+    if (prints === "input" || prints === "words" || unwrap(invocation, NO_INPUT, this.work).starts.length > 0)
+      return undefined;
+    if (prints !== "temporary") return prints === "setup" || !hasUnknownOption ? prints : undefined;
+    // A template is made where it says, unless an option sends it to the temporary folder.
+    const isThere = uses.every(
+      ({ word, option, at }) =>
+        at === words.length ||
+        /^\/tmp\/[^/]+$/.test(word.value ?? "") ||
+        (!option && !word.value?.includes("/") && words.some(({ value }) => /^-\w*t$/.test(value ?? ""))),
+    );
+    return isThere && !hasUnknownOption ? prints : undefined;
+  }
+
+  private guess(script: string, place: Place, why: string): void {
+    const guess = place.guess ?? "script";
+    this.readScript(script, {
+      ...place,
+      block: emptyBlock(),
+      nesting: place.nesting + 1,
+      doubt: place.doubt ?? why,
+      guess,
+    });
+  }
+
+  private readFile(text: string, given: Language | undefined, place: Place): void {
+    const [, interpreter = ""] = /^#!\s*(?:\S*\/env\s+)?(\S+)/.exec(text) ?? [];
+    const { input } = this.catalog.program(programKey(interpreter)).syntax.entry;
+    const language = given ?? (isLanguage(input) ? input : undefined);
+    const start: Start = language
+      ? { kind: "code", code: text, language }
+      : { kind: "script", script: text, isSh: false };
+    this.follow(start, { ...place, guess: place.guess ?? "script", input: NO_INPUT });
+  }
+
+  private follow(start: Start, outer: Place): void {
+    const place: Place = {
+      ...outer,
+      doubt: outer.doubt ?? start.doubt,
+      folders: start.isMoved ? foldersOf([...outer.folders, UNKNOWN_PATH]) : outer.folders,
+      input: start.isCutOff ? NO_INPUT : outer.input,
+    };
+    const aside = (): Place => ({ ...place, block: emptyBlock() });
+    switch (start.kind) {
+      case "command":
+        this.addStep(this.stepOf(start.words, place), place);
+        break;
+      case "alias":
+        this.addStep(this.stepOf(start.words, place), aside());
+        break;
+      case "unreadable":
+        this.session.evaluatesText = true;
+        this.addCommand(this.stepOf([anyWords(start.text)], place), place).unreadable = start.why;
+        break;
+      case "script": {
+        const inShell = { ...place, isSh: start.isSh ?? place.isSh };
+        this.readScript(start.script, inShell);
+        const forDash = inShell.isSh ? asDashReads(start.script) : start.script;
+        if (forDash !== start.script)
+          this.guess(forDash, inShell, "sh may be dash, which reads the script in another way");
+        break;
+      }
+      case "code": {
+        this.work.spend(start.code.length);
+        const doubt = place.doubt ?? "inline code may start it";
+        const within: Place = { ...aside(), nesting: place.nesting + 1, guess: "match", doubt, input: NO_INPUT };
+        const found: Start[] = start.language
+          ? commandsIn(start.code, start.language)
+          : [{ kind: "script", script: start.code, isSh: false }];
+        const { evaluatesText, quotedTexts } = this.session;
+        const textCount = quotedTexts.length;
+        for (const each of found) this.follow(each, within);
+        // Text that may be no script at all says nothing about the script around it.
+        this.session.evaluatesText = evaluatesText;
+        quotedTexts.length = textCount;
+        break;
+      }
+      case "file":
+        this.addFile(start.words, start.language, aside());
+    }
+  }
+
+  /** A file of shell text is a program, though never a builtin or a wrapper of the same name. */
+  private addFile([file, ...args]: readonly Word[], language: Language | undefined, place: Place): void {
+    if (!file) return;
+    this.filesRun.push({ file, language, place });
+    if (language || file.count === "any" || file.pieces.join("") === "") return;
+    const program = file.value?.includes("/") === false ? knownWord(`./${file.value}`, file.text, file.spelled) : file;
+    this.addCommand(this.stepOf([program, ...args], place), place).isFile = true;
+  }
+
+  private stepOf(words: readonly Word[], { folders, input, nesting, parent }: Place): Step {
+    const { start = 0, end = 0 } = parent?.step ?? {};
+    return {
+      words,
+      assignments: NONE,
+      lasts: false,
+      redirections: NONE,
+      input,
+      folders,
+      start,
+      end,
+      nesting,
+      doubt: undefined,
+    };
+  }
+
+  private readScript(script: string, place: Place): void {
+    const { folders, home, keepsEnvironment, nesting, isSh, block, guess } = place;
+    // Of several commands, the first may take any part of the input.
+    const { texts, source } = place.input;
+    const input =
+      /^[\w ./=:@+-]*$/.test(script) || texts.length === 0 ? place.input : { texts, source: source ?? "file" };
+    readBash(script, this.session, {
+      folders,
+      home,
+      keepsEnvironment,
+      nesting,
+      isSh,
+      input,
+      onStep: (step) => this.addStep(step, place),
+      // The parts of a construct that has been named already need no sentence of their own.
+      onProblem: (problem) =>
+        (problem !== UNKNOWN_SYNTAX || block.problems.length === 0) && block.problems.push(problem),
+      onFault: (fault, isSyntax) => {
+        if (guess === undefined || (guess === "script" && !isSyntax)) this.fault ??= fault;
+      },
+    });
+  }
+
+  private addCommand(step: Step, { block, parent, doubt, guess, home }: Place): Command {
+    checkDepth(step.nesting);
+    this.work.spend(COMMAND_COST + WORD_COST * step.words.length);
+    const command: Command = {
+      step,
+      words: step.words,
+      doubt: doubt ?? step.doubt,
+      needsMatch: guess === "match",
+      home,
+      started: [],
+      starts: NONE,
+    };
+    (parent?.started ?? this.outermost).push(command);
+    block.commands.push(command);
+    return command;
+  }
+
+  private addStep(step: Step, outer: Place): void {
+    if (step.lasts)
+      for (const assignment of step.assignments) if (/^[A-Z]/.test(assignment.name)) this.lasting.push(assignment);
+    const { words, folders, input, nesting } = step;
+    const [program] = words;
+    if (!program) {
+      if (step.redirections.length > 0 && outer.guess !== "match") this.bareSteps.push(step);
+      return;
+    }
+    const command = this.addCommand(step, outer);
+    const assignments = step.assignments.length === 0 ? outer.assignments : [...outer.assignments, ...step.assignments];
+    const place: Place = {
+      ...outer,
+      block: emptyBlock(),
+      parent: command,
+      nesting: nesting + 1,
+      doubt: command.doubt,
+      folders,
+      input,
+      assignments,
+    };
+    const key = keyOf(program);
+    if (program.pieces.length > 1 || program.value?.includes("/"))
+      this.filesRun.push({ file: program, language: undefined, place });
+    if (key === undefined) {
+      this.addUnknownProgram(program, place);
+      return;
+    }
+    if (outer.parent) {
+      const change = changeBy(words);
+      this.session.evaluatesText ||= change.kind === "anything" && change.evaluatesText;
+    }
+    if (key === "alias") this.guessAliases(words, place);
+    const { syntax } = this.catalog.program(key);
+    command.invocation = syntax === UNKNOWN_PROGRAM ? undefined : invoke(words, syntax, this.catalog, this.work);
+    this.written.note(step, command.invocation);
+    if (command.invocation) this.addStarted(command, syntax, command.invocation, place);
+    for (const declared of this.knowledge.declaredWrappers(key)) {
+      const { starts } = unwrap(invoke(words, declared, this.catalog, this.work), input, this.work);
+      // As in `bash run.sh ls`, with `bash run.sh` declared: the shell's being transparent says nothing of the script.
+      if (command.wrapper && starts.length > 0)
+        command.wrapper.problem ??= `${quoted(key)} runs a wrapper that rulesc.toml names`;
+      for (const start of starts) this.follow(start, { ...place, keepsEnvironment: false });
+    }
+  }
+
+  private unwrapped(syntax: Syntax, invocation: Invocation, { words, step }: Command): Unwrapped {
+    const { reader } = syntax.entry;
+    if (reader === "shell") return unwrapShell(syntax.path[0] ?? "", words, step.input, this.session.mayBeFed);
+    if (reader === "find") return unwrapFind(words, syntax, this.work);
+    if (reader === "eval") return { starts: scriptOf(words.slice(words[1]?.value === "--" ? 2 : 1)) };
+    return unwrap(invocation, step.input, this.work);
+  }
+
+  private addStarted(command: Command, syntax: Syntax, invocation: Invocation, place: Place): void {
+    const { starts, problem, variables = NONE } = this.unwrapped(syntax, invocation, command);
+    const { transparent, shaping, environment } = syntax.entry;
+    if (environment) {
+      if (!this.environmentReaders.has(syntax)) this.environmentReaders.set(syntax, { invocation, place });
+      starts.push(...startedByEnvironment(invocation, syntax, place.assignments, NO_INPUT, this.work));
+    }
+    const kind =
+      transparent !== undefined
+        ? "transparent"
+        : shaping !== undefined || syntax.entry.reader === "find"
+          ? "utility"
+          : undefined;
+    if (kind) {
+      const harmful = variables.find(({ value }) => !this.knowledge.harmlessEnv.has(value?.split("=", 1)[0] ?? ""));
+      const setting = harmful && `the script sets ${quoted(harmful.spelled.split("=", 1)[0] ?? "")}`;
+      command.wrapper = { kind, inside: place.block, problem: problem ?? setting };
+    }
+    if (starts.length === 0) return;
+    command.starts = starts;
+    const isElsewhere = invocation.syntaxes.some(({ entry }) => entry.elsewhere);
+    const within: Place = {
+      ...place,
+      folders: isElsewhere ? [UNKNOWN_PATH] : workingFolders(invocation, place.folders),
+      home: isElsewhere ? undefined : place.home,
+      keepsEnvironment: place.keepsEnvironment && kind !== undefined && problem === undefined,
+      assignments:
+        variables.length === 0 ? place.assignments : [...place.assignments, ...variables.flatMap(assignmentIn)],
+    };
+    // A command that a variable names would be started again by each of its own commands.
+    for (const start of starts) this.follow(start, environment ? { ...within, assignments: NONE } : within);
+  }
+
+  /** It may be a wrapper, and so start anything. */
+  private addUnknownProgram(program: Word, place: Place): void {
+    this.session.evaluatesText = true;
+    const names = program.count === "any" ? [] : this.knowledge.wrapperNames();
+    const isAnyName = program.pieces.at(-1) === "" && !program.admits;
+    if (!isAnyName) this.work.spend(names.length * (COMMAND_COST + program.spelled.length));
+    if (names.some((name) => isAnyName || mayHaveKey(program, name)))
+      this.follow({ kind: "unreadable", text: `<what ${textOf(program)} starts>`, why: doubtAbout(program) }, place);
+  }
+
+  private guessAliases(words: readonly Word[], place: Place): void {
+    const why = "the script defines an alias";
+    for (const word of words.slice(1)) {
+      const text = /=(.+)/s.exec(word.value ?? "")?.[1];
+      if (word.value === undefined)
+        this.follow({ kind: "unreadable", text: `<what ${textOf(word)} stands for>`, why }, place);
+      else if (text !== undefined) this.guess(`${text} $@`, place, why);
+    }
+  }
+}

@@ -1,0 +1,36 @@
+// Runs the examples of an entry: each is a command and all its effects.
+import { Work } from "../base/limits.ts";
+import type { Catalog } from "../catalog/catalog.ts";
+import type { Entry } from "../catalog/schema.ts";
+import type { Fault } from "../catalog/validate.ts";
+import { effectsOf } from "./command.ts";
+import { Collector } from "./commands.ts";
+import { showEffect } from "./effects.ts";
+
+const CWD = "/work/project";
+const HOME = "/home/user";
+
+/** Those of its first command, sorted. */
+function effectsOfExample(script: string, catalog: Catalog): string[] {
+  const knowledge = {
+    catalog,
+    harmlessEnv: new Set<string>(),
+    publicEnv: undefined,
+    declaredWrappers: () => [],
+    wrapperNames: () => [],
+  };
+  const collector = new Collector(knowledge, new Work());
+  collector.read([{ kind: "script", script }], [CWD], HOME);
+  const effects = collector.outermost.slice(0, 1).flatMap(effectsOf);
+  return [...new Set(effects.map((effect) => showEffect(effect, CWD, HOME)))].sort();
+}
+
+export function faultsOfExamples(name: string, { examples = {} }: Entry, catalog: Catalog): Fault[] {
+  return Object.entries(examples).flatMap(([script, text]) => {
+    const actual = effectsOfExample(script, catalog).join("; ");
+    const parts = (effects: string): string => [...new Set(effects.split(/;\s*/))].sort().join();
+    return parts(actual) === parts(text)
+      ? []
+      : { keys: [name, "examples", script], message: `the effects of this example are ${JSON.stringify(actual)}` };
+  });
+}

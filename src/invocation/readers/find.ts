@@ -1,0 +1,100 @@
+// The commands of `find -exec`. A word that is not known may open one, close one, or take the next word as its value.
+
+import type { Work } from "../../base/limits.ts";
+import { quoted } from "../../base/show.ts";
+import type { Syntax } from "../../catalog/syntax.ts";
+import { doubtAbout, mayBe, mayBeOption, mustBeOption, textOf, type Word } from "../../script/word.ts";
+import type { Unwrapped } from "../start.ts";
+import { filledIn } from "./wrappers.ts";
+
+const ACTIONS = ["-exec", "-execdir", "-ok", "-okdir"];
+
+function withPaths(word: Word, isLastBeforePlus: boolean): Word {
+  const filled = filledIn(word, "{}");
+  if (!word.value?.startsWith("{}")) return filled;
+  return { ...filled, isOperand: true, count: isLastBeforePlus ? "some" : "one" };
+}
+
+function valueCountOf({ value = "" }: Word, syntax: Syntax): number {
+  const option = syntax.option(value);
+  return option?.arity === "value" ? option.roles.length : 0;
+}
+
+/** find's own words: without its operators, and without the commands that are spelled out. */
+export function withoutActions(words: readonly Word[], syntax: Syntax): Word[] {
+  const own: Word[] = [];
+  let [isInAction, values] = [false, 0];
+  for (const [at, word] of words.entries()) {
+    if (isInAction) isInAction = word.value !== ";" && !(word.value === "+" && words[at - 1]?.value === "{}");
+    else if (values-- > 0) own.push(word);
+    else {
+      isInAction = ACTIONS.includes(word.value ?? "");
+      values = valueCountOf(word, syntax);
+      if (!/^[!(),]$/.test(word.value ?? "")) own.push(word);
+    }
+  }
+  return own;
+}
+
+export function unwrapFind(words: readonly Word[], syntax: Syntax, work: Work): Unwrapped {
+  const result: Unwrapped = { starts: [] };
+  const reached = new Map<number, string | undefined>([[1, undefined]]);
+  const reach = (at: number, doubt: string | undefined): void => {
+    if (!reached.has(at) || doubt === undefined) reached.set(at, doubt);
+  };
+  const mayEnd = (at: number): boolean =>
+    mayBe(words[at]!, ";") || (mayBe(words[at]!, "+") && (words[at]!.count !== "one" || mayBe(words[at - 1]!, "{}")));
+  const lastEnd = words.reduce((last, _, at) => (at > 0 && mayEnd(at) ? at : last), 0);
+  const couldAdd = (word: Word): void => {
+    result.problem ??= `${quoted(textOf(word))} could add an -exec to find`;
+  };
+
+  function readAction(start: number, doubt: string | undefined): void {
+    let end = start;
+    const isMoved = words[start - 1]?.value !== "-exec" && words[start - 1]?.value !== "-ok";
+    const add = (isPlus: boolean, why: string | undefined): void => {
+      work.spend(30 * (end - start));
+      const command = words
+        .slice(start, end)
+        .map((word, index) => withPaths(word, isPlus && index === end - start - 1));
+      if (command.length > 0) result.starts.push({ kind: "command", words: command, doubt: why, isMoved });
+      reach(end + 1, why);
+    };
+    for (; end < words.length; end++) {
+      const word = words[end]!;
+      work.spend(4);
+      if (word.value === ";" || (word.value === "+" && words[end - 1]!.value === "{}")) break;
+      if (!mayEnd(end)) continue;
+      if (word.count !== "one") couldAdd(word);
+      // What the shorter command matches, the longer one matches too; but the words after it may be find's again.
+      reach(end + 1, doubt ?? doubtAbout(word));
+    }
+    add(words[end]?.value === "+", doubt);
+  }
+
+  for (let at = 1; at < words.length; at++) {
+    const word = words[at]!;
+    work.spend(word.value === undefined ? 60 : 10);
+    const mayBeAction = ACTIONS.some((action) => mayBe(word, action));
+    const isMany = word.count !== "one";
+    if (mayBeAction && isMany && lastEnd >= at) couldAdd(word);
+    if (!reached.has(at) && !isMany) continue;
+    const doubt = reached.get(at);
+    if (word.value !== undefined) {
+      const valueCount = valueCountOf(word, syntax);
+      if (mayBeAction) readAction(at + 1, doubt);
+      else reach(at + 1 + valueCount, doubt);
+      if (mustBeOption(word) && !syntax.option(word.value)) reach(at + 2, doubt ?? doubtAbout(word));
+      continue;
+    }
+    if (reached.has(at)) reach(at + 1, doubt);
+    if (isMany) reach(at + 1, doubtAbout(word));
+    if (mayBeOption(word)) for (const skipped of [1, 2]) reach(at + 1 + skipped, doubtAbout(word));
+    const next = words[at + 1];
+    // No program's name starts with `-`, or is one of find's operators.
+    if (!mayBeAction || !next || lastEnd < at + 2 || /^(?:-[^/]*|[!(),])$/.test(next.value ?? "")) continue;
+    couldAdd(word);
+    if (next.value !== undefined) readAction(at + 1, doubtAbout(word));
+  }
+  return result;
+}

@@ -1,0 +1,55 @@
+// Whether a command's path is one that a restriction names. Both are compared in their normal form.
+import type { Operand } from "../invocation/operands.ts";
+import {
+  folderOfGlob,
+  isAdrift,
+  isKnownPath,
+  isNameless,
+  mayBePath,
+  type Path,
+  pathOf,
+  pathOfSpelling,
+} from "../script/paths.ts";
+
+export type Answer = "yes" | "maybe" | "no";
+
+export interface Whereabouts {
+  /** The command works in one of these. */
+  readonly folders: readonly Path[];
+  /** Where the script starts. A rule's relative path is read from there, and from the command's own folder. */
+  readonly start: Path;
+  readonly home: string | undefined;
+}
+
+export const agreed = (answers: readonly Answer[]): Answer =>
+  answers.every((answer) => answer === answers[0]) ? (answers[0] ?? "no") : "maybe";
+
+export function isPath({ word, role }: Operand, token: string, { folders, start, home }: Whereabouts): Answer {
+  if (word.count === "any") return "maybe";
+  const compare = (path: Path, wanted: Path): Answer => {
+    const folder = folderOfGlob(path);
+    if ((path === wanted || folder === wanted) && !isAdrift(path)) return "yes";
+    if (!isKnownPath(wanted) && word.value !== undefined) return "no";
+    // `?` and `[…]` are one character each.
+    const isTooShort =
+      word.admits && !/[*$]/.test(word.spelled) && word.spelled.length < wanted.length - wanted.lastIndexOf("/") - 1;
+    return !isTooShort && (mayBePath(path, wanted) || (folder !== undefined && mayBePath(folder, wanted)))
+      ? "maybe"
+      : "no";
+  };
+  const relative = pathOf(word, ".");
+  const asSpelled = compare(relative, pathOfSpelling(token, ".", home));
+  if (asSpelled === "yes") return asSpelled;
+  // `.` in a folder that is not known could be any path at all, which is worth a doubt only if it is deleted.
+  const isTelling = (folder: Path): boolean =>
+    !isAdrift(folder) || !isNameless(relative) || role?.startsWith("delete") === true;
+  const answer = agreed(
+    folders.map((folder) => {
+      const [path, wanted] = [pathOf(word, folder), pathOfSpelling(token, start, home)];
+      if (!isTelling(folder)) return "no";
+      const fromStart = compare(path, wanted);
+      return fromStart === "no" && !isAdrift(folder) ? compare(path, pathOfSpelling(token, folder, home)) : fromStart;
+    }),
+  );
+  return answer === "no" ? asSpelled : answer;
+}

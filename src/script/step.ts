@@ -1,0 +1,88 @@
+// What reading a script gives: its simple commands as the shell sees them. Nothing after this stage knows a parser.
+import type { Work } from "../base/limits.ts";
+import type { Path } from "./paths.ts";
+import type { Word } from "./word.ts";
+
+export interface Assignment {
+  readonly name: string;
+  readonly value: Word;
+}
+
+export interface Redirection {
+  readonly access: "read" | "write";
+  readonly target: Word;
+  /** It takes the command's standard output. */
+  readonly isOutput: boolean;
+}
+
+export interface Input {
+  /** The heredocs and here-strings that a command reads. */
+  readonly texts: readonly Word[];
+  /** What else it reads. A pipe counts before a file. */
+  readonly source: "pipe" | "file" | undefined;
+}
+
+export const NO_INPUT: Input = { texts: [], source: undefined };
+export const PIPE: Input = { texts: [], source: "pipe" };
+
+/** A command that uses a variable with several values is one step for each. */
+export interface Step {
+  /** None for a lone assignment, and for the redirections of a compound command. */
+  readonly words: readonly Word[];
+  /** Those before its words; or, if `lasts`, those that it makes for the rest of the script. */
+  readonly assignments: readonly Assignment[];
+  readonly lasts: boolean;
+  readonly redirections: readonly Redirection[];
+  readonly input: Input;
+  /** It runs in one of these. */
+  readonly folders: readonly Path[];
+  /** Offsets in the script that holds it. */
+  readonly start: number;
+  readonly end: number;
+  /** Of syntax and wrappers together. */
+  readonly nesting: number;
+  /** Why it may not be started at all. */
+  readonly doubt: string | undefined;
+}
+
+/** What a command that is given as these words prints, where that is known. */
+export type Printed = "folder" | "number" | "temporary" | "setup";
+
+/** What all the scripts of one reading share, those that wrappers start included. */
+export interface Session {
+  readonly work: Work;
+  /** The environment variables that a script may set, and those that it may read if the policy limits them. */
+  readonly harmlessEnv: ReadonlySet<string>;
+  readonly publicEnv: ReadonlySet<string> | undefined;
+  printedBy(words: readonly Word[]): Printed | undefined;
+  /** The variables that steer the shell and that some script may set, such as `HOME` and `IFS`. */
+  readonly tampered: Set<string>;
+  readonly functions: Set<string>;
+  /** Texts that are data unless some script can evaluate text. */
+  readonly quotedTexts: (() => string | undefined)[];
+  evaluatesText: boolean;
+  /** Something ran that can change any variable, and how later ones behave. */
+  isDisturbed: boolean;
+  /** There is a pipe or an input redirection somewhere, which any command may inherit. */
+  mayBeFed: boolean;
+}
+
+/** Where one script starts, and who hears what is found in it. Steps come in order, so those before a limit still count. */
+export interface Launch {
+  readonly folders: readonly Path[];
+  /** What `~` is. */
+  readonly home: string | undefined;
+  /** `$HOME` is that too. It need not be behind `sudo` or `env -i`. */
+  readonly keepsEnvironment: boolean;
+  readonly nesting: number;
+  /** The shell is `sh`, which may be dash. */
+  readonly isSh: boolean;
+  readonly input: Input;
+  onStep(step: Step): void;
+  /** Syntax that is not harmless. */
+  onProblem(sentence: string): void;
+  /** Why not all of the script could be read. `isSyntax`: it may not be a script at all. */
+  onFault(sentence: string, isSyntax: boolean): void;
+}
+
+export const UNKNOWN_SYNTAX = "the script holds syntax that rulesc does not know";
