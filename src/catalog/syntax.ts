@@ -66,6 +66,7 @@ export class Syntax {
   private ownOptions: Map<string, OptionSpec> | undefined;
   private commandNames: Map<string, string> | undefined;
   private allVariants: Variant[] | undefined;
+  private positions: number | undefined;
 
   constructor(entry: Entry, path: readonly string[], lookup: Lookup, parent?: Syntax) {
     this.entry = withLike(entry, lookup);
@@ -112,6 +113,13 @@ export class Syntax {
       if (options.every((option) => option !== undefined)) variants.push({ options, when });
     }
     return (this.allVariants = variants);
+  }
+
+  /** From this many operands on, one more changes no role, whichever options are given. */
+  lastPosition(): number {
+    return (this.positions ??= [this.entry, ...this.variants().map(({ when }) => when)]
+      .flatMap(({ operands, after_dashes }) => [operands, after_dashes])
+      .reduce((most, roles) => Math.max(most, readOperands(roles).first.length + 1), 1));
   }
 
   /** The options that this one is short for. */

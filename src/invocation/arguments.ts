@@ -75,8 +75,6 @@ export interface Move {
   readonly doubt?: string | undefined;
 }
 
-/** Beyond this, all operands have the same role. */
-const MAX_POSITION = 8;
 const POINT_COST = 10;
 
 const isSamePlace = (left: Place, right: Place): boolean =>
@@ -245,7 +243,7 @@ export class Arguments {
       return this.takeSwitch(point, earlier, last, following);
     // find's paths end where its expression starts.
     if (last.arity === "flag" && point.syntax.style === "find" && last.name.length > 2)
-      return [{ to: this.next(point, { dashes: point.position }), options }];
+      return [{ to: this.next(point, { dashes: point.dashes ?? point.position }), options }];
     if (last.arity === "flag" || last.arity === "attached") return [{ to: this.next(point), options }];
     const isSure = options.every(({ arity }) => arity !== undefined);
     const matters = following !== undefined && (last.arity !== undefined || !mustBeOption(following));
@@ -350,7 +348,7 @@ export class Arguments {
     }
     const counts = roles !== undefined || syntax.afterDashes !== undefined;
     const to = this.next(point, {
-      position: counts ? Math.min(position + 1, MAX_POSITION + (point.dashes ?? 0)) : 1,
+      position: counts ? Math.min(position + 1, syntax.lastPosition() + (point.dashes ?? 0)) : 1,
       isClosed:
         point.isClosed || optionsEnd === "operand" || (optionsEnd === "operand-on-bsd" && this.guesses.isBsd === true),
     });

@@ -5,10 +5,11 @@ import type { Step } from "../script/step.ts";
 import type { Word } from "../script/word.ts";
 import { type Effect, effectsOfInvocation, effectsOfRedirections } from "./effects.ts";
 import type { Invocation } from "./invocation.ts";
+import { isNamesake } from "./programs.ts";
 import type { Start } from "./start.ts";
 
 /** What reading needs of a policy's settings. */
-export interface Knowledge {
+export interface ReadingSettings {
   readonly catalog: Catalog;
   readonly harmlessEnv: ReadonlySet<string>;
   readonly publicEnv: ReadonlySet<string> | undefined;
@@ -66,9 +67,10 @@ export function flattened(commands: readonly Command[], depth = 0, all: [Command
   return all;
 }
 
-export function effectsOf({ invocation, starts, step, unreadable, isFile }: Command): Effect[] {
+export function effectsOf({ words, invocation, starts, step, unreadable, isFile }: Command): Effect[] {
   const own: Effect[] = invocation
     ? effectsOfInvocation(invocation, starts, step.folders)
     : [{ kind: unreadable !== undefined || isFile ? "code" : "unknown" }];
+  if (invocation && words.slice(0, 1).some(isNamesake)) own.push({ kind: "code" });
   return [...own, ...effectsOfRedirections(step)];
 }

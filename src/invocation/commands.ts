@@ -24,14 +24,14 @@ import {
   UNKNOWN_SYNTAX,
 } from "../script/step.ts";
 import { anyWords, doubtAbout, knownWord, textOf, type Word, withStart } from "../script/word.ts";
-import { type Block, type Command, emptyBlock, type Knowledge, type Reading } from "./command.ts";
+import { type Block, type Command, emptyBlock, type Reading, type ReadingSettings } from "./command.ts";
 import type { Invocation } from "./invocation.ts";
 import { workingFolders } from "./meanings.ts";
-import { invoke, keyOf, mayHaveKey } from "./programs.ts";
+import { invoke, isNamesake, keyOf, mayHaveKey } from "./programs.ts";
 import { unwrapFind } from "./readers/find.ts";
 import { commandsIn } from "./readers/inline-code.ts";
 import { unwrapShell } from "./readers/shell.ts";
-import { type Start, scriptOf, type Unwrapped } from "./start.ts";
+import { isUnreadableInput, type Start, scriptOf, type Unwrapped } from "./start.ts";
 import { startedByEnvironment, unwrap } from "./unwrap.ts";
 import { WrittenFiles } from "./written-files.ts";
 
@@ -67,7 +67,7 @@ export class Collector implements Reading {
   readonly outermost: Command[] = [];
   readonly bareSteps: Step[] = [];
   fault: string | undefined;
-  private readonly knowledge: Knowledge;
+  private readonly settings: ReadingSettings;
   private readonly catalog: Catalog;
   private readonly work: Work;
   private readonly session: Session;
@@ -76,9 +76,9 @@ export class Collector implements Reading {
   private readonly lasting: Assignment[] = [];
   private readonly environmentReaders = new Map<Syntax, { invocation: Invocation; place: Place }>();
 
-  constructor(knowledge: Knowledge, work: Work) {
-    const { catalog, harmlessEnv, publicEnv } = knowledge;
-    this.knowledge = knowledge;
+  constructor(settings: ReadingSettings, work: Work) {
+    const { catalog, harmlessEnv, publicEnv } = settings;
+    this.settings = settings;
     this.catalog = catalog;
     this.work = work;
     this.session = {
@@ -311,7 +311,7 @@ export class Collector implements Reading {
     if (program.pieces.length > 1 || program.value?.includes("/"))
       this.filesRun.push({ file: program, language: undefined, place });
     if (key === undefined) {
-      this.addUnknownProgram(program, place);
+      this.addUnknownProgram(program, command, place);
       return;
     }
     if (outer.parent) {
@@ -323,7 +323,7 @@ export class Collector implements Reading {
     command.invocation = syntax === UNKNOWN_PROGRAM ? undefined : invoke(words, syntax, this.catalog, this.work);
     this.written.note(step, command.invocation);
     if (command.invocation) this.addStarted(command, syntax, command.invocation, place);
-    for (const declared of this.knowledge.declaredWrappers(key)) {
+    for (const declared of this.settings.declaredWrappers(key)) {
       const { starts } = unwrap(invoke(words, declared, this.catalog, this.work), input, this.work);
       // As in `bash run.sh ls`, with `bash run.sh` declared: the shell's being transparent says nothing of the script.
       if (command.wrapper && starts.length > 0)
@@ -337,7 +337,11 @@ export class Collector implements Reading {
     if (reader === "shell") return unwrapShell(syntax.path[0] ?? "", words, step.input, this.session.mayBeFed);
     if (reader === "find") return unwrapFind(words, syntax, this.work);
     if (reader === "eval") return { starts: scriptOf(words.slice(words[1]?.value === "--" ? 2 : 1)) };
-    return unwrap(invocation, step.input, this.work);
+    const unwrapped = unwrap(invocation, step.input, this.work);
+    const isUnfed = step.input.texts.length === 0 && !step.input.source && words.slice(0, 1).some(isNamesake);
+    return isUnfed
+      ? { ...unwrapped, starts: unwrapped.starts.filter((start) => !isUnreadableInput(start)) }
+      : unwrapped;
   }
 
   private addStarted(command: Command, syntax: Syntax, invocation: Invocation, place: Place): void {
@@ -354,7 +358,7 @@ export class Collector implements Reading {
           ? "utility"
           : undefined;
     if (kind) {
-      const harmful = variables.find(({ value }) => !this.knowledge.harmlessEnv.has(value?.split("=", 1)[0] ?? ""));
+      const harmful = variables.find(({ value }) => !this.settings.harmlessEnv.has(value?.split("=", 1)[0] ?? ""));
       const setting = harmful && `the script sets ${quoted(harmful.spelled.split("=", 1)[0] ?? "")}`;
       command.wrapper = { kind, inside: place.block, problem: problem ?? setting };
     }
@@ -374,13 +378,23 @@ export class Collector implements Reading {
   }
 
   /** It may be a wrapper, and so start anything. */
-  private addUnknownProgram(program: Word, place: Place): void {
+  private addUnknownProgram(program: Word, command: Command, place: Place): void {
     this.session.evaluatesText = true;
-    const names = program.count === "any" ? [] : this.knowledge.wrapperNames();
+    const names = program.count === "any" ? [] : this.settings.wrapperNames();
     const isAnyName = program.pieces.at(-1) === "" && !program.admits;
     if (!isAnyName) this.work.spend(names.length * (COMMAND_COST + program.spelled.length));
-    if (names.some((name) => isAnyName || mayHaveKey(program, name)))
+    if (names.some((name) => isAnyName || (mayHaveKey(program, name) && this.wouldStart(name, program, command))))
       this.follow({ kind: "unreadable", text: `<what ${textOf(program)} starts>`, why: doubtAbout(program) }, place);
+  }
+
+  /** If the unknown program were this wrapper. */
+  private wouldStart(name: string, program: Word, command: Command): boolean {
+    if (this.settings.declaredWrappers(name).length > 0) return true;
+    const { syntax } = this.catalog.program(name);
+    const further = program.count === "one" ? [] : [{ ...program, count: "any" as const }];
+    const words = [knownWord(name), ...further, ...command.words.slice(1)];
+    const invocation = invoke(words, syntax, this.catalog, this.work);
+    return this.unwrapped(syntax, invocation, { ...command, words }).starts.length > 0;
   }
 
   private guessAliases(words: readonly Word[], place: Place): void {

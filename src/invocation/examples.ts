@@ -12,14 +12,14 @@ const HOME = "/home/user";
 
 /** Those of its first command, sorted. */
 function effectsOfExample(script: string, catalog: Catalog): string[] {
-  const knowledge = {
+  const settings = {
     catalog,
     harmlessEnv: new Set<string>(),
     publicEnv: undefined,
     declaredWrappers: () => [],
     wrapperNames: () => [],
   };
-  const collector = new Collector(knowledge, new Work());
+  const collector = new Collector(settings, new Work());
   collector.read([{ kind: "script", script }], [CWD], HOME);
   const effects = collector.outermost.slice(0, 1).flatMap(effectsOf);
   return [...new Set(effects.map((effect) => showEffect(effect, CWD, HOME)))].sort();

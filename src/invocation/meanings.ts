@@ -95,9 +95,11 @@ export function meaningsOf(use: Meaning): Meaning[] {
 
 /** The folders in which the command does its work, after `-C` and its like. */
 export function workingFolders({ uses }: Invocation, start: readonly Path[]): readonly Path[] {
-  return uses.reduce((folders, { role, word, doubt }) => {
-    if (role !== "folder") return folders;
+  let folders = start;
+  for (const { role, word, doubt } of uses) {
+    if (role !== "folder") continue;
     const moved = folders.map((folder) => pathOf(word, folder));
-    return foldersOf(doubt === undefined ? moved : [...folders, ...moved]);
-  }, start);
+    folders = foldersOf(doubt === undefined ? moved : [...folders, ...moved]);
+  }
+  return folders;
 }

@@ -23,6 +23,9 @@ export function keyOf({ value, count, pieces }: Word): string | undefined {
     : undefined;
 }
 
+/** Whether a program is named by a path outside any `bin`, so that `./script` is hardly the `script` of the catalog. */
+export const isNamesake = ({ value = "" }: Word): boolean => value.includes("/") && !/bin\/[^/]+$/.test(value);
+
 /** For a word that has no known key. Only a glob's wildcards cannot stand for a `/`. */
 export function mayHaveKey(word: Word, key: string): boolean {
   const folded = word.pieces.map(foldToken);

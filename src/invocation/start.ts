@@ -45,9 +45,13 @@ export function scriptOf(words: readonly Word[], isSh?: boolean): Start[] {
   return words.length === 1 && words[0]?.isSetup ? [] : [unreadable(words)];
 }
 
+const INPUT = "<script on standard input>";
+
+export const isUnreadableInput = (start: Start): boolean => start.kind === "unreadable" && start.text === INPUT;
+
 export function unreadableInput(name: string, { source }: Input): Start {
   const from = source === "pipe" ? "a pipe" : source === "file" ? "a file" : "standard input";
-  return { kind: "unreadable", text: "<script on standard input>", why: `${quoted(name)} runs text from ${from}` };
+  return { kind: "unreadable", text: INPUT, why: `${quoted(name)} runs text from ${from}` };
 }
 
 export function scriptsOnInput(name: string, input: Input, isSh: boolean): Start[] {

@@ -2,7 +2,7 @@
 import { Work } from "../base/limits.ts";
 import { Catalog } from "../catalog/catalog.ts";
 import type { Syntax } from "../catalog/syntax.ts";
-import type { Knowledge as Settings } from "../invocation/command.ts";
+import type { ReadingSettings } from "../invocation/command.ts";
 import { wrapperSyntax } from "../invocation/programs.ts";
 import { bitOf } from "../runtime/decisions.ts";
 import { type PolicyParts, partsOf } from "../runtime/policy.ts";
@@ -26,7 +26,7 @@ const NONE: readonly never[] = [];
 const MAX_CONDITIONS = 50_000;
 const PATTERN_COST = 40;
 
-export class Knowledge implements Settings {
+export class Knowledge implements ReadingSettings {
   readonly parts: PolicyParts;
   readonly catalog: Catalog;
   /** How any cmdlet reads its parameters. */

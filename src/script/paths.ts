@@ -18,6 +18,7 @@ const MARKS: Record<Hole, string> = {
   digits: LETTERS,
   fresh: FRESH,
   home: "~",
+  below: `/${TEXT}`,
 };
 
 export const UNKNOWN_PATH: Path = TEXT;

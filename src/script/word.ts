@@ -3,9 +3,9 @@ import { quoted } from "../base/show.ts";
 
 /**
  * What stands between two pieces. `star` is a `*`, and `letters` any other wildcard; neither holds a slash. `fresh` is the
- * name of a new temporary file, and `home` the rest of the home folder's path.
+ * name of a new temporary file, and `home` the rest of the home folder's path. `below` is nothing, or a slash and more.
  */
-export type Hole = "text" | "star" | "letters" | "digits" | "fresh" | "home";
+export type Hole = "text" | "star" | "letters" | "digits" | "fresh" | "home" | "below";
 
 export interface Word {
   /** As the script has it; `undefined` where there was only a value. */

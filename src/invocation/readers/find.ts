@@ -9,10 +9,19 @@ import { filledIn } from "./wrappers.ts";
 
 const ACTIONS = ["-exec", "-execdir", "-ok", "-okdir"];
 
-function withPaths(word: Word, isLastBeforePlus: boolean): Word {
+/** The one folder under which all that is found lies, if the words say so. After a link, it may lie anywhere. */
+function rootOf(words: readonly Word[]): string | undefined {
+  const [, first, second] = words;
+  const isAlone = /^(?:-[a-z]{2}|[!(]$)/.test(second?.value ?? "") && /^[^-!(]/.test(first?.value ?? "");
+  const mayLeave = words.some((word) => mayBe(word, "-follow") || mayBe(word, "-files0-from"));
+  return isAlone && !mayLeave ? first?.value : undefined;
+}
+
+function withPaths(word: Word, isLastBeforePlus: boolean, root: string | undefined): Word {
   const filled = filledIn(word, "{}");
   if (!word.value?.startsWith("{}")) return filled;
-  return { ...filled, isOperand: true, count: isLastBeforePlus ? "some" : "one" };
+  const placed = word.value === "{}" && root !== undefined && { pieces: [root, ""], holes: ["below" as const] };
+  return { ...filled, ...placed, isOperand: true, count: isLastBeforePlus ? "some" : "one" };
 }
 
 function valueCountOf({ value = "" }: Word, syntax: Syntax): number {
@@ -45,6 +54,7 @@ export function unwrapFind(words: readonly Word[], syntax: Syntax, work: Work): 
   const mayEnd = (at: number): boolean =>
     mayBe(words[at]!, ";") || (mayBe(words[at]!, "+") && (words[at]!.count !== "one" || mayBe(words[at - 1]!, "{}")));
   const lastEnd = words.reduce((last, _, at) => (at > 0 && mayEnd(at) ? at : last), 0);
+  const root = rootOf(words);
   const couldAdd = (word: Word): void => {
     result.problem ??= `${quoted(textOf(word))} could add an -exec to find`;
   };
@@ -56,7 +66,7 @@ export function unwrapFind(words: readonly Word[], syntax: Syntax, work: Work): 
       work.spend(30 * (end - start));
       const command = words
         .slice(start, end)
-        .map((word, index) => withPaths(word, isPlus && index === end - start - 1));
+        .map((word, index) => withPaths(word, isPlus && index === end - start - 1, isMoved ? undefined : root));
       if (command.length > 0) result.starts.push({ kind: "command", words: command, doubt: why, isMoved });
       reach(end + 1, why);
     };

@@ -23,17 +23,17 @@ export function startedByXargs({ options, uses }: Invocation, rest: readonly Wor
   const command = rest.length > 0 ? rest : [knownWord("echo")];
   const appended = anyWords("<input>");
   const start = (words: Word[]): Start[] => [{ kind: "command", words, isCutOff: true }];
-  const valueOf = (option: Use["option"]): Word | undefined => uses.find((use) => use.option === option)?.word;
+  const valueGiven = (option: Use["option"]): Word | undefined => uses.find((use) => use.option === option)?.word;
   const replacing = options.findLast((option) => isNamed(option, "-I", "-i", "-J"));
   if (!replacing) return start([...command, appended]);
-  const placeholder = (valueOf(replacing) ?? knownWord("{}")).value;
+  const placeholder = (valueGiven(replacing) ?? knownWord("{}")).value;
   if (!placeholder) return [unreadable(command)];
   if (replacing.name === "-J")
     return start([...command.map((word) => (word.value === placeholder ? anyWords(placeholder) : word)), appended]);
   // A later limit on words or lines, other than `-n 1`, switches the replacing off again.
   const isCancelled = options
     .slice(options.indexOf(replacing))
-    .some((option) => isNamed(option, "-L", "-l", "") || (isNamed(option, "-n") && valueOf(option)?.value !== "1"));
+    .some((option) => isNamed(option, "-L", "-l", "") || (isNamed(option, "-n") && valueGiven(option)?.value !== "1"));
   return start([...command.map((word) => filledIn(word, placeholder)), ...(isCancelled ? [appended] : [])]);
 }
 

@@ -34,6 +34,8 @@ export interface Template {
 }
 
 const WORD_COST = 50;
+/** What `<(…)` gives: `/dev/fd/63`, or `/proc/self/fd/11` in zsh. */
+const DESCRIPTOR: Word = { ...unknownWord("", ["/", "/fd/", ""]), holes: ["text", "digits"] };
 
 type WordSource = Pick<WordNode, "text" | "parts">;
 
@@ -85,7 +87,7 @@ export function templateOf({ text, parts }: WordSource, surroundings?: Surroundi
       case "BraceExpansion":
         return part.parts ? part.text[0] + part.parts.map(outside).join("") + part.text.at(-1) : bare(part.text);
       case "ProcessSubstitution":
-        return slot("path", part.text);
+        return slot("value", part.text, DESCRIPTOR);
       default: {
         if (isAssigned) return inQuotes(part);
         const value = surroundings?.expansionOf(part);
