@@ -469,7 +469,8 @@ interface Settings {
   harmlessEnv: string[];
   /** If present, an allowed script expands no other environment variable. */
   publicEnv?: string[];
-  programs: { name: string; valueOptions: string[]; bundles: boolean }[];
+  /** `entry` is all of `[programs.NAME]` as JSON text, if it says more than the other two fields can. */
+  programs: { name: string; valueOptions: string[]; bundles: boolean; entry?: string }[];
 }
 
 /** A policy as plain JSON data, in declaration order. */

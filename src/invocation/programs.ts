@@ -6,7 +6,7 @@ import { type Syntax, UNKNOWN_PROGRAM } from "../catalog/syntax.ts";
 import { baseName } from "../runtime/match/paths.ts";
 import { programKey } from "../runtime/table/table.ts";
 import { foldToken } from "../runtime/text.ts";
-import { knownWord, mayBe, mustBeOption, type Word } from "../script/word.ts";
+import { knownWord, mayBe, mustBeOption, type Word, withoutRuns } from "../script/word.ts";
 import { Arguments } from "./arguments.ts";
 import { type Invocation, invocationOf } from "./invocation.ts";
 import { withoutActions } from "./readers/find.ts";
@@ -48,7 +48,7 @@ function ownWords(words: readonly Word[], syntax: Syntax): readonly Word[] {
 }
 
 export function invoke(words: readonly Word[], syntax: Syntax, catalog: Catalog, work: Work): Invocation {
-  const own = ownWords(words, syntax);
+  const own = withoutRuns(ownWords(words, syntax));
   const invocation = invocationOf(new Arguments(own, syntax, catalog, work), work);
   if (syntax.entry.options_end !== "operand-on-bsd") return invocation;
   // `head a -n b` also prints `b` on a Mac.

@@ -6,7 +6,7 @@ import { workingFolders } from "../invocation/meanings.ts";
 import type { Guesses } from "../invocation/options.ts";
 import { alternativesOf, foldToken } from "../runtime/text.ts";
 import type { PrefixRule } from "../runtime/types.ts";
-import type { Word } from "../script/word.ts";
+import { type Word, withoutRuns } from "../script/word.ts";
 import type { Context } from "./knowledge.ts";
 import { type Comparison, matchCondition } from "./match.ts";
 import { type Answer, agreed, isPath, type Whereabouts } from "./paths.ts";
@@ -18,10 +18,6 @@ const isEqualOption = (value: string, token: string): boolean =>
 
 const isCmdlet = (key: string, syntax: Syntax): boolean => syntax === UNKNOWN_PROGRAM && /^[a-z]+-[a-z]+$/.test(key);
 const isParameter = (token: string): boolean => /^-[A-Z][a-z]{2}/.test(token);
-
-/** A run of words that can be anything is no more than one of them. */
-const withoutRuns = (words: readonly Word[]): Word[] =>
-  words.filter((word, at) => !(word.count === "any" && at > 1 && words[at - 1]?.count === "any"));
 
 /** One command, taken for the program of this key. What its rules share is worked out once. */
 export class Subject {

@@ -42,6 +42,13 @@ export function anyWords(text: string, spelled = text): Word {
 
 export const knownWords = (argv: readonly string[]): Word[] => argv.map((value) => knownWord(value));
 
+const isAnything = (word: Word | undefined): boolean =>
+  word?.count === "any" && !word.isOperand && !word.admits && word.pieces.join("") === "";
+
+/** A run of arguments that can be anything is no more than one of them. */
+export const withoutRuns = (words: readonly Word[]): readonly Word[] =>
+  words.some(isAnything) ? words.filter((word, at) => at < 2 || !isAnything(word) || !isAnything(words[at - 1])) : words;
+
 export function piecesFit(pieces: readonly string[], value: string): boolean {
   const [start, end] = [pieces[0]!, pieces.at(-1)!];
   let at = start.length;

@@ -26,6 +26,8 @@ interface JudgedCommand {
     depth: number;
     /** The restrictions that caught it and the allow rules that cover it. */
     matches: RuleMatch[];
+    /** Why it may be any command at all. That counts as `prompt`, and no one restriction is the cause. */
+    doubt?: string;
 }
 interface Judgement {
     /** `undefined`: no opinion. */
@@ -84,10 +86,12 @@ interface Settings {
     harmlessEnv: string[];
     /** If present, an allowed script expands no other environment variable. */
     publicEnv?: string[];
+    /** `entry` is all of `[programs.NAME]` as JSON text, if it says more than the other two fields can. */
     programs: {
         name: string;
         valueOptions: string[];
         bundles: boolean;
+        entry?: string;
     }[];
 }
 /** A policy as plain JSON data, in declaration order. */

@@ -58,8 +58,14 @@ export function checkSynonyms(rule: PrefixRule, policy: Policy, report: Report):
       const tokens = pattern.flat().flatMap(lettersOf);
       return words.every((each) => lettersOf(word).includes(each) || tokens.includes(each));
     };
-    const findings = assess(policy, command).commands.flatMap((each) => each.findings);
-    if (findings.some((finding) => finding.rule && spells(finding.rule) && isAsStrict(decisionOf(finding)))) continue;
+    const catching = (argv: Argv): PrefixRule[] =>
+      assess(policy, argv)
+        .commands.flatMap(({ findings }) => findings)
+        .flatMap((finding) => (finding.rule && isAsStrict(decisionOf(finding)) ? finding.rule : []));
+    if (catching(command).some(spells)) continue;
+    // Or the option makes no difference, as `--force` beside a rule for `rm -r`.
+    const isNew = (each: string): boolean => words.includes(each) && !lettersOf(word).includes(each);
+    if (catching(command.filter((each) => !isNew(each))).length > 0) continue;
     report(
       rule,
       "missing-synonym",
