@@ -19,12 +19,12 @@ export const recordAt = (start: number, length: number): string => RECORDS.slice
   return { index, records };
 }
 
-export async function faultsOf(entries, packed) {
+export async function faultsOf(entries) {
   const load = (name) => tsImport(`../src/catalog/${name}.ts`, import.meta.url);
   const [{ Catalog }, { faultsOfEntry }, { faultsOfReferences }] = await Promise.all(
     ["catalog", "validate", "references"].map(load),
   );
-  const catalog = new Catalog([], packed);
+  const catalog = new Catalog();
   return entries.flatMap(({ file, name, entry }) => {
     const faults = faultsOfEntry(name, entry);
     if (faults.length === 0) faults.push(...faultsOfReferences(name, entry, catalog));

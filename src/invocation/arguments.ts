@@ -279,9 +279,11 @@ export class Arguments {
       isFarFetched,
       doubt: doubtAbout(word),
     });
+    // `rm -rf *` is hardly meant for files with the names of options.
+    const isGlob = word.pieces[0] === "" && word.holes?.[0] === "star";
     const moves = [
-      move({}, false),
-      move({ awaited: { option: undefined, index: 0, isGuess: true } }, false),
+      move({}, isGlob),
+      move({ awaited: { option: undefined, index: 0, isGuess: true } }, isGlob),
       move({ awaited: { option: undefined, index: 0, isGuess: false } }, true),
     ];
     if (mayBe(word, "--")) moves.push(move({ isClosed: true, dashes: point.position }, true));

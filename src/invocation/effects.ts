@@ -7,6 +7,7 @@ import type { Step } from "../script/step.ts";
 import { textOf, type Word, withStart } from "../script/word.ts";
 import type { Invocation } from "./invocation.ts";
 import { type Meaning, meaningsOf, workingFolders } from "./meanings.ts";
+import { backupsOf } from "./readers/languages.ts";
 import type { Start } from "./start.ts";
 
 export type Access = "read" | "list" | "write" | "delete";
@@ -127,9 +128,10 @@ export function effectsOfInvocation(
   starts: readonly Start[],
   start: readonly Path[],
 ): Effect[] {
-  const { uses, natures, inputs, hasUnknownOption, openAt } = invocation;
+  const { uses, syntaxes, natures, inputs, hasUnknownOption, openAt } = invocation;
   const folders = workingFolders(invocation, start);
-  const meanings = uses.flatMap(meaningsOf);
+  const backups = syntaxes.some(({ entry }) => entry.reader === "sed") ? backupsOf(uses) : [];
+  const meanings = [...uses, ...backups].flatMap(meaningsOf);
   const readsCode = inputs.some(isLanguage) && starts.length === 0;
   return [
     ...meanings.flatMap((meaning) => effectsOfMeaning(meaning, meanings, folders)),

@@ -3,23 +3,24 @@ import { Work } from "../base/limits.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import type { Entry } from "../catalog/schema.ts";
 import type { Fault } from "../catalog/validate.ts";
-import { effectsOf } from "./command.ts";
+import { effectsOf, type ReadingSettings } from "./command.ts";
 import { Collector } from "./commands.ts";
 import { showEffect } from "./effects.ts";
 
 const CWD = "/work/project";
 const HOME = "/home/user";
 
+export const settingsFor = (catalog: Catalog): ReadingSettings => ({
+  catalog,
+  harmlessEnv: new Set(),
+  publicEnv: undefined,
+  declaredWrappers: () => [],
+  wrapperNames: () => [],
+});
+
 /** Those of its first command, sorted. */
 function effectsOfExample(script: string, catalog: Catalog): string[] {
-  const settings = {
-    catalog,
-    harmlessEnv: new Set<string>(),
-    publicEnv: undefined,
-    declaredWrappers: () => [],
-    wrapperNames: () => [],
-  };
-  const collector = new Collector(settings, new Work());
+  const collector = new Collector(settingsFor(catalog), new Work());
   collector.read([{ kind: "script", script }], [CWD], HOME);
   const effects = collector.outermost.slice(0, 1).flatMap(effectsOf);
   return [...new Set(effects.map((effect) => showEffect(effect, CWD, HOME)))].sort();

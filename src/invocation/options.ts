@@ -103,10 +103,15 @@ function longerNames(start: string, syntax: Syntax): string[] {
   return isCut ? syntax.optionNames().filter((name) => name.startsWith(start)) : [];
 }
 
-/** The listed option that this one is a beginning of, if the program takes that and only one fits. */
+/**
+ * The listed option that this one is a beginning of, if the program takes that and only one fits. `--del` is `--delete`
+ * even beside `--delete-merged`: a version that has both refuses the command.
+ */
 export function lengthened({ name, spec, cancels, value }: Option, syntax: Syntax): Option | undefined {
-  const [first, ...others] = spec || cancels ? [] : longerNames(name, syntax);
-  const isOnly = first !== undefined && others.every((other) => syntax.option(other) === syntax.option(first));
+  const [first, ...others] = spec || cancels ? [] : longerNames(name, syntax).sort();
+  const isOnly =
+    first !== undefined &&
+    others.every((other) => other.startsWith(`${first}-`) || syntax.option(other) === syntax.option(first));
   return isOnly ? optionNamed(first, value, syntax, {}) : undefined;
 }
 

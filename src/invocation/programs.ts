@@ -10,7 +10,7 @@ import { knownWord, mayBe, mustBeOption, type Word, withoutRuns } from "../scrip
 import { Arguments } from "./arguments.ts";
 import { type Invocation, invocationOf } from "./invocation.ts";
 import { withoutActions } from "./readers/find.ts";
-import { withoutSuffix } from "./readers/languages.ts";
+import { withJoinedSuffix } from "./readers/languages.ts";
 
 /** Longer than any file name, and so spares folding a huge word. */
 const LONGEST_NAME = 1024;
@@ -42,7 +42,7 @@ export function mayHaveKey(word: Word, key: string): boolean {
 function ownWords(words: readonly Word[], syntax: Syntax): readonly Word[] {
   const { reader } = syntax.entry;
   if (reader === "find") return withoutActions(words, syntax);
-  if (reader === "sed") return withoutSuffix(words);
+  if (reader === "sed") return withJoinedSuffix(words);
   // eval has no options.
   return reader === "eval" ? words.toSpliced(1, 0, knownWord("--")) : words;
 }

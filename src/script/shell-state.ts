@@ -25,6 +25,9 @@ export const MAX_VALUES = 32;
 const MAX_VARIABLES = 64;
 const MAX_FOLDERS = 8;
 
+/** So that `v="$v$v"` does not grow without end. */
+const isShort = ({ pieces }: Word): boolean => pieces.length <= 16 && pieces.join("").length <= 4096;
+
 export function foldersOf(paths: readonly Path[]): readonly Path[] {
   const distinct = [...new Set(paths)];
   return distinct.length > MAX_FOLDERS ? [...new Set([...distinct.slice(0, MAX_FOLDERS - 1), UNKNOWN_PATH])] : distinct;
@@ -52,7 +55,11 @@ export const always = (state: ShellState): Outcome => ({ succeeded: state, faile
 
 /** With no values, the variable becomes unknown. */
 export function withVariable(state: ShellState, name: string, values: readonly Word[] | undefined): ShellState {
-  const isKept = values !== undefined && values.length <= MAX_VALUES && (state.variables?.size ?? 0) < MAX_VARIABLES;
+  const isKept =
+    values !== undefined &&
+    values.length <= MAX_VALUES &&
+    values.every(isShort) &&
+    (state.variables?.size ?? 0) < MAX_VARIABLES;
   if (!state.variables || (!isKept && !state.variables.has(name))) return state;
   const variables = new Map(state.variables);
   if (isKept) variables.set(name, values);

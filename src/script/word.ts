@@ -47,7 +47,9 @@ const isAnything = (word: Word | undefined): boolean =>
 
 /** A run of arguments that can be anything is no more than one of them. */
 export const withoutRuns = (words: readonly Word[]): readonly Word[] =>
-  words.some(isAnything) ? words.filter((word, at) => at < 2 || !isAnything(word) || !isAnything(words[at - 1])) : words;
+  words.some(isAnything)
+    ? words.filter((word, at) => at < 2 || !isAnything(word) || !isAnything(words[at - 1]))
+    : words;
 
 export function piecesFit(pieces: readonly string[], value: string): boolean {
   const [start, end] = [pieces[0]!, pieces.at(-1)!];

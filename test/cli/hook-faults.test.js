@@ -62,6 +62,14 @@ test("a missing, empty or cut bundle is a deny", () => {
   }
 });
 
+test("a missing or cut catalog is a deny", () => {
+  for (const damage of [fs.rmSync, fs.truncateSync]) {
+    const { folder, call } = install();
+    damage(join(folder, "catalog.txt"));
+    assert.match(call("sudo wipe"), /^0 deny rulesc could not judge this call/);
+  }
+});
+
 testIf(fs.existsSync("/dev/full"), "/dev/full")("a reply that cannot be written is exit code 2 with a reason", () => {
   const { call } = install();
   const stdout = fs.openSync("/dev/full", "w");

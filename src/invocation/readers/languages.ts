@@ -2,6 +2,7 @@
 // as roles with words. Whatever it does not understand has no role, and so an unknown effect.
 import type { Role } from "../../catalog/schema.ts";
 import { knownWord, unknownWord, type Word } from "../../script/word.ts";
+import type { Use } from "../invocation.ts";
 
 export interface Mention {
   readonly role: Role | undefined;
@@ -30,15 +31,27 @@ function endOfDelimited(text: string, start: number, delimiter: string, isRegex:
 
 /**
  * BSD's sed takes the word after `-i` for the suffix of a backup, and GNU's can do nothing with `''` or `.bak` as a script.
- * A suffix with a slash puts the backup elsewhere, and so counts as an option that is not known.
+ * So it is joined to the option, where GNU's has it.
  */
-export function withoutSuffix(words: readonly Word[]): Word[] {
+export function withJoinedSuffix(words: readonly Word[]): Word[] {
+  const isSuffix = (at: number): boolean =>
+    /^-[nErsuz]*i$/.test(words[at - 1]?.value ?? "") && /^(?:\.\w+)?$/.test(words[at]?.value ?? "?");
   return words.flatMap((word, at) => {
-    if (/^-[nErsuz]*i$/.test(words[at - 1]?.value ?? "") && /^(?:\.\w+)?$/.test(word.value ?? "?")) return [];
-    return /^(?:-[nErsuz]*i|--in[\w-]*=).*\//s.test(word.spelled)
-      ? [word, unknownWord(word.spelled, ["--", ""])]
-      : word;
+    if (isSuffix(at)) return [];
+    return isSuffix(at + 1) ? knownWord(`${word.value}${words[at + 1]?.value}`) : word;
   });
+}
+
+/** The backups that sed writes beside the files that it edits. A `/` or a `*` in the suffix can put them anywhere. */
+export function backupsOf(uses: readonly Use[]): Use[] {
+  const suffix = uses.findLast(({ option }) => /^-[iI]$/.test(option?.spec?.names[0] ?? ""))?.word;
+  if (!suffix || suffix.value === "") return [];
+  const backupOf = (file: Word): Word => {
+    if (/[/*]/.test(suffix.value ?? "/")) return ANYTHING;
+    const pieces = [...file.pieces.slice(0, -1), `${file.pieces.at(-1)}${suffix.value}`];
+    return file.value === undefined ? { ...file, pieces, admits: undefined } : knownWord(pieces.join(""));
+  };
+  return uses.flatMap((use) => (use.role === "edit" ? { ...use, role: "write", word: backupOf(use.word) } : []));
 }
 
 export function readSed(text: string): Mention[] {
