@@ -19,7 +19,7 @@ export function predictedEffects(words, catalog, { cwd, home }) {
   const collector = new Collector(knowledge, new Work());
   const script = words.map(quoted).join(" ");
   collector.read([{ kind: "script", script }], [cwd], home);
-  return collector.outermost.slice(0, 1).flatMap(effectsOf);
+  return collector.outermost.slice(0, 1).flatMap((command) => effectsOf(command, new Work()));
 }
 
 /** What would reach for a host is not run, and nor is what would start anything but the stub. */

@@ -67,6 +67,7 @@ export class Syntax {
   private commandNames: Map<string, string> | undefined;
   private allVariants: Variant[] | undefined;
   private positions: number | undefined;
+  private readonly wildcards: { start: string; key: string }[] = [];
 
   constructor(entry: Entry, path: readonly string[], lookup: Lookup, parent?: Syntax) {
     this.entry = withLike(entry, lookup);
@@ -146,6 +147,7 @@ export class Syntax {
       names.set(name, name);
       for (const other of entry.names ?? []) if (!names.has(other)) names.set(other, name);
     }
+    for (const [name, key] of names) if (name.endsWith("*")) this.wildcards.push({ start: name.slice(0, -1), key });
     return (this.commandNames = names);
   }
 
@@ -161,16 +163,16 @@ export class Syntax {
   subcommand(word: string): Syntax | undefined {
     const names = this.subcommandNames();
     const key = names.get(word) ?? this.keyFitting(word, names);
-    return key === undefined ? undefined : this.child(key, own(this.entry.commands, key));
+    return key === undefined ? undefined : (this.children.get(key) ?? this.child(key, own(this.entry.commands, key)));
   }
 
   private keyFitting(word: string, names: ReadonlyMap<string, string>): string | undefined {
     const mayBeCut = word !== "" && this.entry.abbreviates?.includes("commands");
+    for (const { start, key } of this.wildcards) if (word.startsWith(start)) return key;
+    if (!mayBeCut) return undefined;
     const lengthened = new Set<string>();
-    for (const [name, key] of names) {
-      if (name.endsWith("*") && word.startsWith(name.slice(0, -1))) return key;
-      if (mayBeCut && name.startsWith(word)) lengthened.add(key);
-    }
+    for (const name of names.keys())
+      if (name[0] === word[0] && name.startsWith(word)) lengthened.add(names.get(name) ?? name);
     return lengthened.size === 1 ? [...lengthened][0] : undefined;
   }
 

@@ -54,19 +54,19 @@ interface Place {
 }
 
 export interface Point extends Place {
-  moves?: readonly Move[];
+  moves: readonly Move[] | undefined;
 }
 
 export interface Move {
   readonly to: Point;
   /** Read in the scope that the move starts from. */
-  readonly options?: readonly Option[];
+  readonly options?: readonly Option[] | undefined;
   readonly value?: { readonly option: Option; readonly index: number; readonly word: Word } | undefined;
   /** A word that is taken for one or more options, of which too little is known to name them. */
   readonly unknown?: Word;
   readonly operands?: readonly Operand[];
   /** The options that its operands amount to, in the scope that it leads to. */
-  readonly implied?: readonly Option[];
+  readonly implied?: readonly Option[] | undefined;
   /** A subcommand that stands for no word at all, as `beta` in `gcloud beta`. */
   readonly detour?: string | undefined;
   readonly isAssignment?: boolean;
@@ -89,7 +89,28 @@ const isSamePlace = (left: Place, right: Place): boolean =>
   left.awaited?.index === right.awaited?.index &&
   left.awaited?.isGuess === right.awaited?.isGuess;
 
-const OPEN = { position: 0, dashes: undefined, isClosed: false, awaited: undefined };
+/** Where the words of a program, or of a subcommand with options of its own, begin. */
+function opened({ at, isBegun }: Pick<Place, "at" | "isBegun">, syntax: Syntax, scope: number, depth: number): Point {
+  return {
+    at,
+    isBegun,
+    syntax,
+    scope,
+    depth,
+    position: 0,
+    dashes: undefined,
+    isClosed: false,
+    awaited: undefined,
+    moves: undefined,
+  };
+}
+
+/** Field by field, which is many times as fast as a spread. */
+function changed(place: Place, changes: Partial<Place>, at = place.at, isBegun = place.isBegun): Point {
+  const { syntax = place.syntax, scope = place.scope, position = place.position } = changes;
+  const { dashes = place.dashes, isClosed = place.isClosed, awaited } = changes;
+  return { at, isBegun, syntax, scope, depth: place.depth, position, dashes, isClosed, awaited, moves: undefined };
+}
 
 export function roleOfOperand({ syntax, position, dashes }: Place): Role | undefined {
   if (dashes !== undefined && syntax.style === "find") return "text";
@@ -119,29 +140,23 @@ export class Arguments {
     this.catalog = catalog;
     this.guesses = guesses;
     this.work = work;
-    const { place, operands, implied } = this.spelledOut(
-      { ...OPEN, at: 1, isBegun: false, syntax, scope: 0, depth: 0 },
-      0,
-    );
+    const { place, operands, implied } = this.spelledOut(opened({ at: 1, isBegun: false }, syntax, 0, 0), 0);
     this.words = withDashes(words, place.syntax);
     this.opening = { to: this.point(place), operands: operands.slice(1), implied };
   }
 
-  private point(place: Place): Point {
+  private point(place: Point): Point {
     const others = (this.points[place.at] ??= []);
     this.work.spend(POINT_COST + others.length);
     const known = others.find((other) => isSamePlace(other, place));
-    if (known) return known;
-    const { at, isBegun, syntax, scope, depth, position, dashes, isClosed, awaited } = place;
-    const point: Point = { at, isBegun, syntax, scope, depth, position, dashes, isClosed, awaited, moves: undefined };
-    others.push(point);
-    return point;
+    if (!known) others.push(place);
+    return known ?? place;
   }
 
   /** The point after one word. */
-  private next(place: Place, changes?: Partial<Place>): Point {
+  private next(place: Place, changes: Partial<Place> = {}): Point {
     const isMany = this.words[place.at]?.count !== "one";
-    return this.point({ ...place, awaited: undefined, ...changes, at: place.at + (isMany ? 0 : 1), isBegun: isMany });
+    return this.point(changed(place, changes, place.at + (isMany ? 0 : 1), isMany));
   }
 
   /** None at the end of the words, and where a guess turns out to be wrong. */
@@ -150,7 +165,7 @@ export class Arguments {
     const word = this.words[point.at];
     const moves = word ? this.read(point, word) : [];
     if (word?.count === "any" || point.isBegun)
-      moves.push({ to: this.point({ ...point, at: point.at + 1, isBegun: false }) });
+      moves.push({ to: this.point(changed(point, { awaited: point.awaited }, point.at + 1, false)) });
     return (point.moves = moves);
   }
 
@@ -178,15 +193,15 @@ export class Arguments {
   }
 
   /** The place in the words of the command, or the file of code, that this word names. */
-  private inside(place: Place, word: Word, role: Role | undefined): Place {
+  private inside(place: Place, word: Word, role: Role | undefined): Point {
     const key =
       isCommandRole(role) && word.value !== undefined && word.value.length < 256 ? programKey(word.value) : undefined;
     const syntax = key === undefined ? UNKNOWN_PROGRAM : this.catalog.program(key).syntax;
-    return { ...place, ...OPEN, syntax, scope: place.scope + 1, depth: place.depth + 1 };
+    return opened(place, syntax, place.scope + 1, place.depth + 1);
   }
 
-  private takeValue(place: Place, { option, index }: Awaited, word: Word, own?: Partial<Move>): Move {
-    if (!option) return { to: this.next(place), ...own };
+  private takeValue(place: Place, { option, index }: Awaited, word: Word, options?: Option[]): Move {
+    if (!option) return { to: this.next(place) };
     const { spec, name } = option;
     const role = spec?.roles[index];
     const isLast = isCommandRole(role) || wordsIn(place.syntax.entry.last_options).includes(name);
@@ -194,7 +209,7 @@ export class Arguments {
     const to = isLast
       ? this.next(this.inside(place, word, role))
       : this.next(place, { awaited: wantsMore ? { option, index: index + 1, isGuess: false } : undefined });
-    return { to, value: { option, index, word }, ...own };
+    return { to, value: { option, index, word }, options };
   }
 
   private takeOptionWord(point: Point, word: Word): Move[] {
@@ -203,41 +218,41 @@ export class Arguments {
     this.work.spend(8 * start.length + (word.value === undefined ? 40 + word.spelled.length : 0));
     const isSilent = syntax.bundles === undefined && mayBeBundle(start, syntax);
     this.hasGuessedBundling ||= isSilent;
-    return (isSilent && this.guesses.bundles === undefined ? [true, false] : [this.guesses.bundles]).flatMap(
-      (bundles) => {
-        const options = readOptions(start, syntax, { ...this.guesses, bundles });
-        const last = options.at(-1);
-        if (!last) return [];
-        if (word.value === undefined && last.value === undefined) {
-          // `-m"$x"` holds its value, unless that is empty.
-          if (last.arity !== "value" || last.name.length !== 2 || !syntax.bundles)
-            return this.takeUnknownOption(point, word);
-          const filled = this.takeOptions(point, options.slice(0, -1), { ...last, value: "" }, word);
-          const mayBeEmpty = word.pieces.join("") === start && word.holes?.[0] !== "digits";
-          const bare = mayBeEmpty ? this.takeOptions(point, options.slice(0, -1), last, knownWord(start)) : [];
-          return [...filled, ...bare.map((move) => ({ ...move, isFarFetched: true, doubt: doubtAbout(word) }))];
-        }
-        const whole = lengthened(last, syntax);
-        const asWritten =
-          whole && syntax.entry.complete ? [] : this.takeOptions(point, options.slice(0, -1), last, word);
-        if (!whole) return asWritten;
-        // It may also be an option of its own that the entry does not list.
-        const others = asWritten.map((move) => ({
-          ...move,
-          isFarFetched: true,
-          doubt: move.doubt ?? doubtAbout(word),
-        }));
-        return [...this.takeOptions(point, [], whole, word), ...others];
-      },
-    );
+    if (!isSilent || this.guesses.bundles !== undefined) return this.takeOptionsIn(point, word, this.guesses);
+    return [true, false].flatMap((bundles) => this.takeOptionsIn(point, word, { ...this.guesses, bundles }));
+  }
+
+  private takeOptionsIn(point: Point, word: Word, guesses: Guesses): Move[] {
+    const { syntax } = point;
+    const start = word.pieces[0] ?? "";
+    const options = readOptions(start, syntax, guesses);
+    const last = options.at(-1);
+    if (!last) return [];
+    if (word.value === undefined && last.value === undefined) {
+      // `-m"$x"` holds its value, unless that is empty.
+      if (last.arity !== "value" || last.name.length !== 2 || !syntax.bundles)
+        return this.takeUnknownOption(point, word);
+      const filled = this.takeOptions(point, options.slice(0, -1), { ...last, value: "" }, word);
+      const mayBeEmpty = word.pieces.join("") === start && word.holes?.[0] !== "digits";
+      const bare = mayBeEmpty ? this.takeOptions(point, options.slice(0, -1), last, knownWord(start)) : [];
+      return [...filled, ...bare.map((move) => ({ ...move, isFarFetched: true, doubt: doubtAbout(word) }))];
+    }
+    const whole = lengthened(last, syntax);
+    const asWritten = whole && syntax.entry.complete ? [] : this.takeOptions(point, options.slice(0, -1), last, word);
+    if (!whole) return asWritten;
+    // It may also be an option of its own that the entry does not list.
+    const others = asWritten.map((move) => ({
+      ...move,
+      isFarFetched: true,
+      doubt: move.doubt ?? doubtAbout(word),
+    }));
+    return [...this.takeOptions(point, [], whole, word), ...others];
   }
 
   private takeOptions(point: Point, earlier: readonly Option[], last: Option, word: Word): Move[] {
     const options = [...earlier, last];
     if (last.value !== undefined)
-      return [
-        this.takeValue(point, { option: last, index: 0, isGuess: false }, withStart(word, last.value), { options }),
-      ];
+      return [this.takeValue(point, { option: last, index: 0, isGuess: false }, withStart(word, last.value), options)];
     const following = this.words[point.at + 1];
     if (last.arity === "flag" && point.syntax.style === "npm" && following && word.count === "one")
       return this.takeSwitch(point, earlier, last, following);
@@ -287,12 +302,13 @@ export class Arguments {
       move({ awaited: { option: undefined, index: 0, isGuess: false } }, true),
     ];
     if (mayBe(word, "--")) moves.push(move({ isClosed: true, dashes: point.position }, true));
-    if (point.syntax.entry.last_options) moves.push(move(this.inside(point, word, undefined), true));
+    if (point.syntax.entry.last_options)
+      moves.push({ ...move({}, true), to: this.next(this.inside(point, word, undefined)) });
     return moves;
   }
 
   /** Follows a `same_as`. `known` is how many words of its target have been read already. */
-  private spelledOut(start: Place, known: number): { place: Place; operands: Operand[]; implied: Option[] } {
+  private spelledOut(start: Point, known: number): { place: Point; operands: Operand[]; implied: Option[] } {
     const { same_as: target } = start.syntax.entry;
     const operandOf = (name = ""): Operand => ({ word: knownWord(name), role: undefined, floats: false });
     if (target === undefined)
@@ -309,12 +325,12 @@ export class Arguments {
         syntax = syntax.subcommand(word) ?? syntax.otherSubcommand();
       }
     }
-    return { place: { ...start, syntax, scope }, operands: syntax.path.slice(known).map(operandOf), implied };
+    return { place: changed(start, { syntax, scope }), operands: syntax.path.slice(known).map(operandOf), implied };
   }
 
   private intoSubcommand(point: Point, syntax: Syntax, word: Word): Move {
     const isEnd = point.syntax.entry.options_end === "subcommand";
-    const entered = isEnd ? { ...point, ...OPEN, syntax, scope: point.scope + 1 } : { ...point, syntax };
+    const entered = isEnd ? opened(point, syntax, point.scope + 1, point.depth) : changed(point, { syntax });
     // A name with a `*` is not the subcommand's own.
     if (syntax.path.at(-1)?.endsWith("*"))
       return { to: this.next(entered), operands: [{ word, role: undefined, floats: false }] };
@@ -357,7 +373,7 @@ export class Arguments {
     return readOperand(word, role, position, syntax).map(({ operands, implies }) => ({
       to,
       operands,
-      implied: implies.flatMap((name) => readOptions(name, syntax, {})),
+      implied: implies.length === 0 ? undefined : implies.flatMap((name) => readOptions(name, syntax, {})),
     }));
   }
 }

@@ -1,11 +1,11 @@
 // What a script was found to hold: a tree of commands, each with what it starts.
+import type { Work } from "../base/limits.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import type { Syntax } from "../catalog/syntax.ts";
 import type { Step } from "../script/step.ts";
 import type { Word } from "../script/word.ts";
 import { type Effect, effectsOfInvocation, effectsOfRedirections } from "./effects.ts";
-import type { Invocation } from "./invocation.ts";
-import { isNamesake } from "./programs.ts";
+import { isNamesake, type KnownProgram } from "./programs.ts";
 import type { Start } from "./start.ts";
 
 /** What reading needs of a policy's settings. */
@@ -20,6 +20,8 @@ export interface ReadingSettings {
 export interface Command {
   readonly step: Step;
   readonly words: readonly Word[];
+  /** The `programKey` of its first word, if that is known. */
+  readonly key: string | undefined;
   /** Why it may not be started at all. */
   readonly doubt: string | undefined;
   /** It comes from text that may be no command, so it means nothing unless its own words fit a restriction. */
@@ -27,16 +29,16 @@ export interface Command {
   /** What `~` is where it runs. */
   readonly home: string | undefined;
   /** Absent if the catalog lacks the program. */
-  invocation?: Invocation | undefined;
+  program: KnownProgram | undefined;
   /** It stands for any command at all, for this reason. */
-  unreadable?: string;
+  unreadable: string | undefined;
   /** It is a file that a shell is given. */
-  isFile?: boolean;
+  isFile: boolean;
   starts: readonly Start[];
   /** The commands of `starts`, and others that it may start. */
   readonly started: Command[];
   /** Present if what it starts takes part in its proof: in place of a rule for it, or beside one. */
-  wrapper?: { kind: "transparent" | "utility"; inside: Block; problem: string | undefined };
+  wrapper: { kind: "transparent" | "utility"; inside: Block; problem: string | undefined } | undefined;
 }
 
 /** A script, or all that one wrapper starts. */
@@ -67,7 +69,9 @@ export function flattened(commands: readonly Command[], depth = 0, all: [Command
   return all;
 }
 
-export function effectsOf({ words, invocation, starts, step, unreadable, isFile }: Command): Effect[] {
+/** Throws `PastLimit`. */
+export function effectsOf({ words, program, starts, step, unreadable, isFile }: Command, work: Work): Effect[] {
+  const invocation = program?.invocation(work);
   const own: Effect[] = invocation
     ? effectsOfInvocation(invocation, starts, step.folders)
     : [{ kind: unreadable !== undefined || isFile ? "code" : "unknown" }];

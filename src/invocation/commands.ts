@@ -27,10 +27,11 @@ import { anyWords, doubtAbout, knownWord, textOf, type Word, withStart } from ".
 import { type Block, type Command, emptyBlock, type Reading, type ReadingSettings } from "./command.ts";
 import type { Invocation } from "./invocation.ts";
 import { workingFolders } from "./meanings.ts";
-import { invoke, isNamesake, keyOf, mayHaveKey } from "./programs.ts";
+import { invoke, isNamesake, KnownProgram, keyOf, mayHaveKey } from "./programs.ts";
 import { unwrapFind } from "./readers/find.ts";
 import { commandsIn } from "./readers/inline-code.ts";
 import { unwrapShell } from "./readers/shell.ts";
+import { mayPrint, mayStart } from "./screen.ts";
 import { isUnreadableInput, type Start, scriptOf, type Unwrapped } from "./start.ts";
 import { startedByEnvironment, unwrap } from "./unwrap.ts";
 import { WrittenFiles } from "./written-files.ts";
@@ -57,6 +58,8 @@ const COMMAND_COST = 80;
 const WORD_COST = 12;
 const NONE: readonly never[] = [];
 
+const perhapsMoved = (place: Place): Place => ({ ...place, folders: foldersOf([...place.folders, UNKNOWN_PATH]) });
+
 function assignmentIn(word: Word): Assignment[] {
   const [start, name] = /^(\w+)=/.exec(word.pieces[0] ?? "") ?? [];
   return start && name ? [{ name, value: withStart(word, word.pieces[0]?.slice(start.length) ?? "") }] : [];
@@ -71,16 +74,17 @@ export class Collector implements Reading {
   private readonly catalog: Catalog;
   private readonly work: Work;
   private readonly session: Session;
-  private readonly written = new WrittenFiles();
+  private readonly written: WrittenFiles;
   private readonly filesRun: { file: Word; language: Language | undefined; place: Place }[] = [];
   private readonly lasting: Assignment[] = [];
-  private readonly environmentReaders = new Map<Syntax, { invocation: Invocation; place: Place }>();
+  private readonly environmentReaders = new Map<Syntax, { program: KnownProgram; place: Place }>();
 
   constructor(settings: ReadingSettings, work: Work) {
     const { catalog, harmlessEnv, publicEnv } = settings;
     this.settings = settings;
     this.catalog = catalog;
     this.work = work;
+    this.written = new WrittenFiles(work);
     this.session = {
       work,
       harmlessEnv,
@@ -97,26 +101,28 @@ export class Collector implements Reading {
 
   /** Throws `PastLimit`. */
   read(starts: readonly Start[], folders: readonly Path[], home: string | undefined): void {
-    const inherited = { isSh: false, folders, home, keepsEnvironment: true, assignments: NONE, input: NO_INPUT };
     const place: Place = {
-      ...inherited,
       block: this.top,
       parent: undefined,
       nesting: 0,
       doubt: undefined,
       guess: undefined,
+      isSh: false,
+      folders,
+      home,
+      keepsEnvironment: true,
+      assignments: NONE,
+      input: NO_INPUT,
     };
     for (const start of starts) this.follow(start, place);
-    const anywhere = { ...place, folders: foldersOf([...folders, UNKNOWN_PATH]) };
     // What is followed here can add to each of the three.
     for (let isDone = false; !isDone; ) {
       isDone = true;
-      for (const [syntax, { invocation, place: own }] of this.lasting.length > 0 ? this.environmentReaders : []) {
-        for (const start of startedByEnvironment(invocation, syntax, this.lasting, NO_INPUT, this.work))
-          this.follow(start, own);
+      for (const { program, place: own } of this.lasting.length > 0 ? this.environmentReaders.values() : NONE) {
+        for (const start of startedByEnvironment(program, this.lasting, this.work)) this.follow(start, own);
       }
       this.lasting.length = 0;
-      for (const { file, language, place: own } of this.written.isEmpty ? [] : this.filesRun) {
+      for (const { file, language, place: own } of this.filesRun) {
         this.work.spend(COMMAND_COST + own.folders.join("").length);
         for (const { text, isLiteral } of this.written.take(file, own.folders)) {
           isDone = false;
@@ -128,7 +134,7 @@ export class Collector implements Reading {
         }
       }
       for (const { text, script } of evaluatedTexts(this.session))
-        this.guess(script, anywhere, `the script can evaluate the text ${quoted(text)}`);
+        this.guess(script, perhapsMoved(place), `the script can evaluate the text ${quoted(text)}`);
     }
   }
 
@@ -137,7 +143,7 @@ export class Collector implements Reading {
     // `./pwd` is the project's own.
     const key = program?.value === undefined || /^[^/]+\//.test(program.value) ? undefined : keyOf(program);
     const syntax = key === undefined ? UNKNOWN_PROGRAM : this.catalog.program(key).syntax;
-    if (syntax === UNKNOWN_PROGRAM) return undefined;
+    if (!mayPrint(words, syntax, this.work)) return undefined;
     const invocation = invoke(words, syntax, this.catalog, this.work);
     const { prints, uses, hasUnknownOption } = invocation;
     if (prints === "input" || prints === "words" || unwrap(invocation, NO_INPUT, this.work).starts.length > 0)
@@ -175,12 +181,9 @@ export class Collector implements Reading {
   }
 
   private follow(start: Start, outer: Place): void {
-    const place: Place = {
-      ...outer,
-      doubt: outer.doubt ?? start.doubt,
-      folders: start.isMoved ? foldersOf([...outer.folders, UNKNOWN_PATH]) : outer.folders,
-      input: start.isCutOff ? NO_INPUT : outer.input,
-    };
+    let place = start.isMoved ? perhapsMoved(outer) : outer;
+    if (start.isCutOff || start.doubt !== undefined)
+      place = { ...place, doubt: place.doubt ?? start.doubt, input: start.isCutOff ? NO_INPUT : place.input };
     const aside = (): Place => ({ ...place, block: emptyBlock() });
     switch (start.kind) {
       case "command":
@@ -194,7 +197,7 @@ export class Collector implements Reading {
         this.addCommand(this.stepOf([anyWords(start.text)], place), place).unreadable = start.why;
         break;
       case "script": {
-        const inShell = { ...place, isSh: start.isSh ?? place.isSh };
+        const inShell = (start.isSh ?? place.isSh) === place.isSh ? place : { ...place, isSh: !place.isSh };
         this.readScript(start.script, inShell);
         const forDash = inShell.isSh ? asDashReads(start.script) : start.script;
         if (forDash !== start.script)
@@ -251,7 +254,7 @@ export class Collector implements Reading {
     // Of several commands, the first may take any part of the input.
     const { texts, source } = place.input;
     const input =
-      /^[\w ./=:@+-]*$/.test(script) || texts.length === 0 ? place.input : { texts, source: source ?? "file" };
+      texts.length === 0 || /^[\w ./=:@+-]*$/.test(script) ? place.input : { texts, source: source ?? "file" };
     readBash(script, this.session, {
       folders,
       home,
@@ -275,11 +278,16 @@ export class Collector implements Reading {
     const command: Command = {
       step,
       words: step.words,
+      key: step.words[0] && keyOf(step.words[0]),
       doubt: doubt ?? step.doubt,
       needsMatch: guess === "match",
       home,
-      started: [],
+      program: undefined,
+      unreadable: undefined,
+      isFile: false,
       starts: NONE,
+      started: [],
+      wrapper: undefined,
     };
     (parent?.started ?? this.outermost).push(command);
     block.commands.push(command);
@@ -298,16 +306,19 @@ export class Collector implements Reading {
     const command = this.addCommand(step, outer);
     const assignments = step.assignments.length === 0 ? outer.assignments : [...outer.assignments, ...step.assignments];
     const place: Place = {
-      ...outer,
       block: emptyBlock(),
       parent: command,
       nesting: nesting + 1,
       doubt: command.doubt,
+      guess: outer.guess,
+      isSh: outer.isSh,
       folders,
-      input,
+      home: outer.home,
+      keepsEnvironment: outer.keepsEnvironment,
       assignments,
+      input,
     };
-    const key = keyOf(program);
+    const { key } = command;
     if (program.pieces.length > 1 || program.value?.includes("/"))
       this.filesRun.push({ file: program, language: undefined, place });
     if (key === undefined) {
@@ -320,9 +331,11 @@ export class Collector implements Reading {
     }
     if (key === "alias") this.guessAliases(words, place);
     const { syntax } = this.catalog.program(key);
-    command.invocation = syntax === UNKNOWN_PROGRAM ? undefined : invoke(words, syntax, this.catalog, this.work);
-    this.written.note(step, command.invocation);
-    if (command.invocation) this.addStarted(command, syntax, command.invocation, place);
+    this.written.note(command);
+    if (syntax !== UNKNOWN_PROGRAM) {
+      command.program = new KnownProgram(words, syntax, this.catalog);
+      this.addStarted(command, command.program, place);
+    }
     for (const declared of this.settings.declaredWrappers(key)) {
       const { starts } = unwrap(invoke(words, declared, this.catalog, this.work), input, this.work);
       // As in `bash run.sh ls`, with `bash run.sh` declared: the shell's being transparent says nothing of the script.
@@ -344,13 +357,15 @@ export class Collector implements Reading {
       : unwrapped;
   }
 
-  private addStarted(command: Command, syntax: Syntax, invocation: Invocation, place: Place): void {
-    const { starts, problem, variables = NONE } = this.unwrapped(syntax, invocation, command);
+  private addStarted(command: Command, program: KnownProgram, place: Place): void {
+    const { syntax } = program;
     const { transparent, shaping, environment } = syntax.entry;
-    if (environment) {
-      if (!this.environmentReaders.has(syntax)) this.environmentReaders.set(syntax, { invocation, place });
-      starts.push(...startedByEnvironment(invocation, syntax, place.assignments, NO_INPUT, this.work));
-    }
+    if (environment && !this.environmentReaders.has(syntax)) this.environmentReaders.set(syntax, { program, place });
+    const byEnvironment = environment ? startedByEnvironment(program, place.assignments, this.work) : NONE;
+    if (byEnvironment.length === 0 && !mayStart(command.words, syntax, this.work)) return;
+    const invocation = program.invocation(this.work);
+    const { starts, problem, variables = NONE } = this.unwrapped(syntax, invocation, command);
+    for (const start of byEnvironment) starts.push(start);
     const kind =
       transparent !== undefined
         ? "transparent"

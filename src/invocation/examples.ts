@@ -20,9 +20,10 @@ export const settingsFor = (catalog: Catalog): ReadingSettings => ({
 
 /** Those of its first command, sorted. */
 function effectsOfExample(script: string, catalog: Catalog): string[] {
-  const collector = new Collector(settingsFor(catalog), new Work());
+  const work = new Work();
+  const collector = new Collector(settingsFor(catalog), work);
   collector.read([{ kind: "script", script }], [CWD], HOME);
-  const effects = collector.outermost.slice(0, 1).flatMap(effectsOf);
+  const effects = collector.outermost.slice(0, 1).flatMap((command) => effectsOf(command, work));
   return [...new Set(effects.map((effect) => showEffect(effect, CWD, HOME)))].sort();
 }
 

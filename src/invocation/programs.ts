@@ -61,6 +61,24 @@ export function invoke(words: readonly Word[], syntax: Syntax, catalog: Catalog,
   return { ...invocation, uses: [...invocation.uses, ...further.map((use) => ({ ...use, doubt }))] };
 }
 
+/** A command of a program that the catalog knows. Its arguments are read when they are first needed. */
+export class KnownProgram {
+  readonly syntax: Syntax;
+  private readonly words: readonly Word[];
+  private readonly catalog: Catalog;
+  private known: Invocation | undefined = undefined;
+
+  constructor(words: readonly Word[], syntax: Syntax, catalog: Catalog) {
+    this.words = words;
+    this.syntax = syntax;
+    this.catalog = catalog;
+  }
+
+  invocation(work: Work): Invocation {
+    return (this.known ??= invoke(this.words, this.syntax, this.catalog, work));
+  }
+}
+
 /** For `wrappers = [["devbox", "run"]]`: the program with its known options, and a command after those words. */
 export function wrapperSyntax([program = "", ...subcommands]: readonly string[], catalog: Catalog): Syntax | undefined {
   const entryFor = (known: Syntax | undefined, [next, ...rest]: readonly string[]): Entry | undefined => {

@@ -4,10 +4,11 @@ import { quoted } from "../base/show.ts";
 import { joinWords, splitWords } from "../base/words.ts";
 import { isCommandRole, isLanguage, type Language, type Role, wordsIn } from "../catalog/schema.ts";
 import type { Syntax } from "../catalog/syntax.ts";
-import type { Assignment, Input } from "../script/step.ts";
+import { type Assignment, type Input, NO_INPUT } from "../script/step.ts";
 import { anyWords, knownWord, knownWords, textOf, valuesOf, type Word } from "../script/word.ts";
 import type { Invocation, Use } from "./invocation.ts";
 import { type Meaning, meaningsOf, roleByKey } from "./meanings.ts";
+import type { KnownProgram } from "./programs.ts";
 import { awkCommands } from "./readers/languages.ts";
 import { startedByParallel, startedBySplitting, startedByXargs, unsetBy, withPaths } from "./readers/wrappers.ts";
 import {
@@ -170,7 +171,7 @@ export function unwrap(invocation: Invocation, input: Input, work: Work): Unwrap
     if (!seen.has(key) || use.doubt === undefined)
       seen.set(
         key,
-        found.map((start) => ({ ...start, doubt: use.doubt })),
+        found.map((start) => (use.doubt === undefined ? start : { ...start, doubt: use.doubt })),
       );
   }
   for (const found of split ? [split] : seen.values()) for (const start of found) starts.push(start);
@@ -204,13 +205,8 @@ function settingsIn({ name, value }: Assignment, assignments: readonly Assignmen
 }
 
 /** What the program starts because these variables are set. */
-export function startedByEnvironment(
-  invocation: Invocation,
-  syntax: Syntax,
-  assignments: readonly Assignment[],
-  input: Input,
-  work: Work,
-): Start[] {
+export function startedByEnvironment(program: KnownProgram, assignments: readonly Assignment[], work: Work): Start[] {
+  const { syntax } = program;
   return assignments.flatMap((assignment) => {
     work.spend(100);
     const role = roleByKey(syntax.inherited("environment"), assignment.name);
@@ -218,6 +214,6 @@ export function startedByEnvironment(
     const words = role === "keyed" ? settingsIn(assignment, assignments) : role ? [assignment.value] : [];
     return words
       .flatMap((word) => meaningsOf({ role, word, at: 0, syntax, doubt: undefined }))
-      .flatMap((meaning) => startedBy(meaning, invocation, input));
+      .flatMap((meaning) => startedBy(meaning, program.invocation(work), NO_INPUT));
   });
 }

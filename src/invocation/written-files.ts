@@ -1,8 +1,8 @@
 // The files that a script writes from literal text, so that one which it also runs can be read.
+import type { Work } from "../base/limits.ts";
 import { type Path, pathOf } from "../script/paths.ts";
-import type { Step } from "../script/step.ts";
 import type { Word } from "../script/word.ts";
-import type { Invocation } from "./invocation.ts";
+import type { Command } from "./command.ts";
 
 export interface WrittenText {
   readonly text: string;
@@ -25,18 +25,28 @@ function printedWords(words: readonly Word[]): WrittenText {
 
 export class WrittenFiles {
   private readonly texts = new Map<Path, WrittenText[]>();
+  /** The commands that have not been looked at yet. Few scripts run a file, so most never are. */
+  private readonly pending: Command[] = [];
   /** What the command before prints, which a pipe may hand on. */
   private previous: (() => WrittenText[]) | undefined;
+  private readonly work: Work;
 
-  get isEmpty(): boolean {
-    return this.texts.size === 0;
+  constructor(work: Work) {
+    this.work = work;
   }
 
-  note({ input, redirections, folders }: Step, invocation: Invocation | undefined): void {
+  note(command: Command): void {
+    this.pending.push(command);
+  }
+
+  private read({ step: { input, redirections, folders }, program }: Command): void {
     const feeder = input.source === "pipe" ? this.previous : undefined;
     this.previous = undefined;
-    if (invocation?.prints !== "input" && invocation?.prints !== "words") return;
-    const { prints, words, uses } = invocation;
+    const prints = program?.syntax.entry.prints;
+    if (prints !== "input" && prints !== "words") return;
+    const invocation = program?.invocation(this.work);
+    if (invocation?.prints !== prints) return;
+    const { words, uses } = invocation;
     const handedOn = prints === "input" ? [...input.texts.map(textIn), ...(feeder?.() ?? [])] : undefined;
     const printed = (): WrittenText[] => handedOn ?? [printedWords(words.slice(1))];
     this.previous = printed;
@@ -45,17 +55,20 @@ export class WrittenFiles {
       ...uses.flatMap(({ role, word }) => (role === "write" ? word : [])),
     ];
     const texts = targets.length > 0 ? printed() : [];
-    for (const path of texts.length > 0
-      ? targets.flatMap((target) => folders.map((folder) => pathOf(target, folder)))
-      : []) {
+    this.work.spend((handedOn?.length ?? 0) + texts.length * targets.length * folders.length);
+    if (texts.length === 0) return;
+    for (const path of targets.flatMap((target) => folders.map((folder) => pathOf(target, folder)))) {
       const known = this.texts.get(path) ?? [];
       this.texts.set(path, known);
-      known.push(...texts);
+      for (const text of texts) known.push(text);
     }
   }
 
   /** Each only once, however often the file is run. */
   take(file: Word, folders: readonly Path[]): WrittenText[] {
-    return folders.flatMap((folder) => this.texts.get(pathOf(file, folder))?.splice(0) ?? []);
+    for (const command of this.pending.splice(0)) this.read(command);
+    return this.texts.size === 0
+      ? []
+      : folders.flatMap((folder) => this.texts.get(pathOf(file, folder))?.splice(0) ?? []);
   }
 }

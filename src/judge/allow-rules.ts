@@ -86,6 +86,7 @@ export function allowRulesFor(
   if (name !== program) rules = rulesFrom(1);
   let skipped = 0;
   const { entry, path: named } = context.knowledge.catalog.program(name).syntax;
-  while (named[0] === name && wordsIn(entry.looks_past).includes(argv[skipped + 1] ?? "")) skipped++;
+  while (entry.looks_past && named[0] === name && wordsIn(entry.looks_past).includes(argv[skipped + 1] ?? ""))
+    skipped++;
   return rules.length === 0 && skipped > 0 ? rulesFrom(skipped + 1) : rules;
 }

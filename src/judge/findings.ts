@@ -1,7 +1,7 @@
 // The restrictions that one command meets, under any name of its program.
 import { quoted } from "../base/show.ts";
 import type { Command } from "../invocation/command.ts";
-import { keyOf, mayHaveKey } from "../invocation/programs.ts";
+import { mayHaveKey } from "../invocation/programs.ts";
 import { baseName, executableKey, resolveProgram, splitRoot } from "../runtime/match/paths.ts";
 import { programKey } from "../runtime/table/table.ts";
 import { alternativesOf, foldToken } from "../runtime/text.ts";
@@ -60,8 +60,9 @@ function addFindings(key: string, command: Command, program: Word, context: Cont
   const { knowledge, work } = context;
   let subject: Subject | undefined;
   for (const name of command.isFile ? [key] : knowledge.catalog.program(key).family) {
-    for (const rule of knowledge.restrictionsOn(name)) {
-      subject ??= new Subject(command, key, context);
+    if (knowledge.restrictionsOn(name).length === 0) continue;
+    subject ??= new Subject(command, key, context);
+    for (const rule of subject.candidates(name)) {
       const match = subject.match(rule, name);
       if (match === "no") continue;
       const all = alternativesOf(rule.pattern[0] ?? []);
@@ -117,7 +118,7 @@ export function findingsOf(command: Command, context: Context): Finding[] {
   const [program] = command.words;
   const findings: Finding[] = [];
   if (!program) return findings;
-  const key = keyOf(program);
+  const { key } = command;
   for (const each of keysOf(key ?? programKey(program.spelled), context))
     addFindings(each, command, program, context, findings);
   const isOpen = key === undefined && findings.length === 0 && !command.needsMatch;

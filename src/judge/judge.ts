@@ -25,14 +25,15 @@ export interface Group {
 
 /** Each stands before those that it starts. */
 export function groupsOf(commands: readonly AssessedCommand[]): Group[] {
-  type Branch = Group & { started?: Map<string, Branch> };
-  const root: Branch = { text: "", members: [] };
+  type Branch = Group & { started: Map<string, Branch> | undefined };
+  const root: Branch = { text: "", members: [], started: undefined };
   const around = [root];
   for (const each of commands) {
     const text = textOfCommand(each);
     const siblings = ((around[each.depth] ?? root).started ??= new Map<string, Branch>());
-    const key = `${each.command?.step.nesting} ${each.command?.step.doubt} ${text}`;
-    const branch = siblings.get(key) ?? { text, members: [] };
+    const { nesting = 0, doubt } = each.command?.step ?? {};
+    const key = nesting === 0 && doubt === undefined ? text : `\0${nesting} ${doubt} ${text}`;
+    const branch = siblings.get(key) ?? { text, members: [], started: undefined };
     siblings.set(key, branch);
     branch.members.push(each);
     around[each.depth + 1] = branch;
@@ -58,30 +59,30 @@ export function judgementOf(assessment: Assessment): Judgement {
   };
   function judged({ text, members }: Group): JudgedCommand {
     const judgedCommand: JudgedCommand = { text, depth: members[0]?.depth ?? 0, matches: [] };
-    const doubts = new Map<PrefixRule, string | undefined>();
-    for (const { rule, doubt } of members.flatMap(({ findings }) => findings)) {
-      if (!rule) judgedCommand.doubt ??= doubt;
-      else if (!doubts.has(rule) || doubt === undefined) doubts.set(rule, doubt);
-    }
     // An allow rule covers the command only if every value has one.
-    const allowing = members.every(({ allowedBy }) => allowedBy.length > 0)
-      ? members.flatMap(({ allowedBy }) => allowedBy)
-      : [];
-    for (const rule of allowing) doubts.set(rule, undefined);
-    for (const [rule, doubt] of doubts)
-      judgedCommand.matches.push(doubt === undefined ? sureMatchOf(rule) : { ...sureMatchOf(rule), doubt });
+    const isAllowed = members.every(({ allowedBy }) => allowedBy.length > 0);
+    const doubts = new Map<PrefixRule, string | undefined>();
+    for (const { findings } of members) {
+      for (const { rule, doubt } of findings) {
+        if (!rule) judgedCommand.doubt ??= doubt;
+        else if (!doubts.has(rule) || doubt === undefined) doubts.set(rule, doubt);
+      }
+    }
+    if (isAllowed) for (const { allowedBy } of members) for (const rule of allowedBy) doubts.set(rule, undefined);
+    doubts.forEach((doubt, rule) => {
+      judgedCommand.matches.push(doubt === undefined ? sureMatchOf(rule) : Object.assign(matchOf(rule), { doubt }));
+    });
     return judgedCommand;
   }
   const reason = reasonFor(assessment);
   // Of a command that a restriction caught, it says little that no allow rule covers it.
   const caught = new Set(commands.filter(({ findings }) => findings.length > 0).map(({ command }) => command));
   const telling = gaps.filter((gap) => typeof gap === "string" || !caught.has(gap));
-  return {
-    decision,
-    ...(reason === undefined ? {} : { reason }),
-    commands: groupsOf(commands).map(judged),
-    unproved: [...new Set(telling.slice(0, MAX_UNPROVED).map(sentenceFor))],
-  };
+  const unproved = [...new Set(telling.slice(0, MAX_UNPROVED).map(sentenceFor))];
+  const listed = groupsOf(commands).map(judged);
+  return reason === undefined
+    ? { decision, commands: listed, unproved }
+    : { decision, reason, commands: listed, unproved };
 }
 
 /**

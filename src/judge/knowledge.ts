@@ -10,6 +10,7 @@ import { prefixRulesOf, programKey } from "../runtime/table/table.ts";
 import type { MatchOptions, Policy, PrefixRule } from "../runtime/types.ts";
 import type { Path } from "../script/paths.ts";
 import { type Condition, conditionsOf } from "./condition.ts";
+import { RuleIndex } from "./rule-index.ts";
 
 export interface Context {
   readonly knowledge: Knowledge;
@@ -36,6 +37,7 @@ export class Knowledge implements ReadingSettings {
   private readonly wrappers = new Map<string, Syntax[]>();
   private readonly byProgram = new Map<string, PrefixRule[]>();
   private readonly conditions = new Map<string, Condition[]>();
+  private readonly indexes = new Map<string, RuleIndex>();
   private all: PrefixRule[] | undefined;
 
   constructor(parts: PolicyParts) {
@@ -70,6 +72,17 @@ export class Knowledge implements ReadingSettings {
     }
     work.spend(PATTERN_COST * tokens.length * conditions.length + id.length);
     return conditions;
+  }
+
+  /** For a key that has restrictions. */
+  indexOn(key: string): RuleIndex {
+    let index = this.indexes.get(key);
+    if (!index) {
+      const conditionFor = (token: string): Condition | undefined =>
+        this.conditionsOf([key, token], false, new Work())[0];
+      this.indexes.set(key, (index = new RuleIndex(this.restrictionsOn(key), conditionFor)));
+    }
+    return index;
   }
 
   /** The restrictions with a head of this `programKey`, through the tables' index. */

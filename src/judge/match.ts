@@ -55,11 +55,11 @@ class Search {
     this.args = args;
     this.comparison = comparison;
     this.operands = operands;
-    this.options = options.slice(0, MAX_BITS);
-    this.paths = paths.slice(0, MAX_BITS - this.options.length);
-    this.detour = comparison.isPartial ? undefined : detour;
     this.must = options.length + paths.length <= MAX_BITS;
-    this.allMet = 2 ** (this.options.length + this.paths.length + (this.detour === undefined ? 0 : 1)) - 1;
+    this.options = this.must ? options : options.slice(0, MAX_BITS);
+    this.paths = this.must ? paths : paths.slice(0, MAX_BITS - this.options.length);
+    this.detour = comparison.isPartial ? undefined : detour;
+    this.allMet = (1 << (this.options.length + this.paths.length + (this.detour === undefined ? 0 : 1))) - 1;
   }
 
   run(): Answer {
@@ -69,14 +69,14 @@ class Search {
     for (const state of this.queue) {
       if (this.may && !this.must) break;
       const word = words[state.point.at];
-      if (!word) this.fail(state);
+      if (!word) this.fail(state.isFarFetched);
       for (const move of this.args.movesFrom(state.point)) this.take(state, move);
       if (word && word.value === undefined && takesSubcommand(state.point)) this.takeAsSubcommand(state, word);
     }
     return this.may ? (this.must ? "yes" : "maybe") : "no";
   }
 
-  private fail({ isFarFetched }: State): void {
+  private fail(isFarFetched: boolean): void {
     if (!isFarFetched) this.must = false;
   }
 
@@ -134,7 +134,7 @@ class Search {
         if (answer === "yes") certain |= 1 << (this.options.length + index);
         else if (answer === "maybe") possible |= 1 << (this.options.length + index);
       }
-      counts = [...new Set(counts.flatMap((count) => this.countsAfter(count, operand, { ...state, isFarFetched })))];
+      counts = this.countsAfter(counts, operand, isFarFetched);
     }
     for (const operands of counts) {
       this.add(move.to, { operands, met: certain }, isFarFetched);
@@ -157,13 +157,17 @@ class Search {
     return [...new Set([...singles, letters & possible])].filter((bits) => bits !== 0);
   }
 
-  private countsAfter(count: number, operand: Operand, state: State): number[] {
-    const wanted = this.operands[count];
-    if (wanted === undefined) return [count];
-    const answer = this.textAnswer(operand, wanted);
-    if (answer === "yes") return [count + 1];
-    if (!operand.floats) this.fail(state);
-    return [...(operand.floats ? [count] : []), ...(answer === "maybe" ? [count + 1] : [])];
+  /** How many of the condition's operands can have been met after this one. */
+  private countsAfter(counts: readonly number[], operand: Operand, isFarFetched: boolean): number[] {
+    const after: number[] = [];
+    for (const count of counts) {
+      const wanted = this.operands[count];
+      const answer = wanted === undefined ? "no" : this.textAnswer(operand, wanted);
+      if (wanted === undefined || (operand.floats && answer !== "yes")) after.push(count);
+      else if (answer !== "yes") this.fail(isFarFetched);
+      if (answer !== "no") after.push(count + 1);
+    }
+    return after.length > 2 ? [...new Set(after)] : after;
   }
 
   private wordAnswer(word: Word, token: string): Answer {

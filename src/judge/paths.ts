@@ -22,7 +22,7 @@ export interface Whereabouts {
 }
 
 export const agreed = (answers: readonly Answer[]): Answer =>
-  answers.every((answer) => answer === answers[0]) ? (answers[0] ?? "no") : "maybe";
+  answers.length < 2 || answers.every((answer) => answer === answers[0]) ? (answers[0] ?? "no") : "maybe";
 
 export function isPath({ word, role }: Operand, token: string, { folders, start, home }: Whereabouts): Answer {
   if (word.count === "any") return "maybe";

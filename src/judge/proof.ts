@@ -1,7 +1,6 @@
 // The proof of `allow`. It looks at no restriction, and nothing in it can answer anything but "proved" or why not.
 import { quoted, shorten } from "../base/show.ts";
 import type { Block, Command } from "../invocation/command.ts";
-import { keyOf } from "../invocation/programs.ts";
 import type { PrefixRule } from "../runtime/types.ts";
 import { isOpenBuiltin, NO_OPS } from "../script/builtins.ts";
 import type { Path } from "../script/paths.ts";
@@ -31,10 +30,9 @@ type Ground =
   | { kind: "no-op" | "open-builtin" | "none" }
   | { kind: "transparent"; wrapper: NonNullable<Command["wrapper"]> };
 
-function groundOf({ words, wrapper }: Command, context: Context): Ground {
+function groundOf({ words, key = "", wrapper }: Command, context: Context): Ground {
   const [program] = words;
   if (program?.value === undefined) return { kind: "none" };
-  const key = keyOf(program) ?? "";
   const prefixes = allowRulesFor(words, context);
   const isOpen = prefixes.length > 0 && !context.isPowerShell && isOpenBuiltin(key, words);
   const rules = isOpen ? allowRulesFor(words, context, ({ pattern }) => pattern.length === words.length) : prefixes;

@@ -11,10 +11,16 @@ import type { Context } from "./knowledge.ts";
 import { type Comparison, matchCondition } from "./match.ts";
 import { type Answer, agreed, isPath, type Whereabouts } from "./paths.ts";
 
+/** So many alternatives are tried without first asking whether what stands before them fits. */
+const FEW = 3;
+
 const isEqual = (value: string, token: string): boolean => value === token;
 const isEqualFolded = (value: string, token: string): boolean => foldToken(value) === foldToken(token);
 const isEqualOption = (value: string, token: string): boolean =>
   value === token || (token[0] === "-" && isEqualFolded(value, token));
+
+const spells = ({ spelled, value }: Word, token: string, same: Comparison["same"]): boolean =>
+  same(spelled, token) || (value !== undefined && same(value, token));
 
 const isCmdlet = (key: string, syntax: Syntax): boolean => syntax === UNKNOWN_PROGRAM && /^[a-z]+-[a-z]+$/.test(key);
 const isParameter = (token: string): boolean => /^-[A-Z][a-z]{2}/.test(token);
@@ -26,7 +32,7 @@ export class Subject {
   private readonly words: readonly Word[];
   private readonly context: Context;
   private readonly graphs = new Map<string, Arguments>();
-  private readonly answers = new Map<string, Answer>();
+  private answers: Map<string, Answer> | undefined;
   private whereabouts: Whereabouts | undefined;
 
   constructor(command: Command, key: string, context: Context, words = command.words) {
@@ -38,19 +44,26 @@ export class Subject {
 
   private graph(guesses: Guesses, asCmdlet: boolean): Arguments {
     const { knowledge, work } = this.context;
-    const id = `${asCmdlet} ${guesses.takesValue ? JSON.stringify(guesses) : ""}`;
+    const id = guesses.takesValue || asCmdlet ? `${asCmdlet} ${JSON.stringify(guesses)}` : "";
     let graph = this.graphs.get(id);
     if (!graph) {
       const syntax = asCmdlet ? knowledge.cmdlet : knowledge.catalog.program(this.key).syntax;
-      graph = new Arguments(this.words, syntax, knowledge.catalog, work, { ...guesses, cutsAnyName: asCmdlet });
+      graph = new Arguments(
+        this.words,
+        syntax,
+        knowledge.catalog,
+        work,
+        asCmdlet ? { ...guesses, cutsAnyName: true } : guesses,
+      );
       this.graphs.set(id, graph);
     }
     return graph;
   }
 
   private readonly isPath: Comparison["isPath"] = (operand, token) => {
-    const { invocation, step, home } = this.command;
+    const { program, step, home } = this.command;
     const { start, work } = this.context;
+    const invocation = program?.invocation(work);
     this.whereabouts ??= { folders: invocation ? workingFolders(invocation, step.folders) : step.folders, start, home };
     for (const folder of this.whereabouts.folders)
       work.spend(40 + folder.length + start.length + operand.word.spelled.length);
@@ -67,9 +80,10 @@ export class Subject {
   /** `tokens` start with the key of the rule's head. */
   private compare(tokens: readonly string[], same: Comparison["same"], isPartial: boolean): Answer {
     const { knowledge, isPowerShell, work } = this.context;
-    const id = `${isPartial} ${same === isEqualFolded} ${tokens.join("\0")}`;
+    // Many rules share a beginning, and few the whole pattern.
+    const id = isPartial ? `${same === isEqualFolded} ${tokens.join("\0")}` : "";
     work.spend(4 + id.length / 16);
-    let answer = this.answers.get(id);
+    let answer = isPartial ? this.answers?.get(id) : undefined;
     if (answer !== undefined) return answer;
     const comparison = { work, same, isPath: this.isPath, isPartial };
     const asCmdlet = isPowerShell && isCmdlet(this.key, knowledge.catalog.program(this.key).syntax);
@@ -77,21 +91,39 @@ export class Subject {
     // In PowerShell, `ls` and `rm` may stand for cmdlets.
     if (isPowerShell && !asCmdlet && answer !== "yes" && tokens.some(isParameter))
       answer = this.compareAs(true, tokens, comparison) === "no" ? answer : "maybe";
-    this.answers.set(id, answer);
+    if (isPartial) (this.answers ??= new Map()).set(id, answer);
     return answer;
   }
 
+  private startsWith({ pattern }: PrefixRule, same: Comparison["same"]): boolean {
+    for (let at = 1; at < pattern.length; at++) {
+      const word = this.words[at];
+      const position = pattern[at] ?? [];
+      if (!word) return false;
+      const isSpelled =
+        typeof position === "string"
+          ? spells(word, position, same)
+          : position.some((token) => spells(word, token, same));
+      if (!isSpelled) return false;
+    }
+    return true;
+  }
+
+  /** Those with a head of this key that it may match. */
+  candidates(head: string): readonly PrefixRule[] {
+    const { knowledge, work, isPowerShell } = this.context;
+    return isPowerShell
+      ? knowledge.restrictionsOn(head)
+      : knowledge.indexOn(head).rulesFor(this.graph({}, false), work);
+  }
+
   /** For the rule's heads of this key, which may be another name of the program. */
-  match({ pattern, canonicalMatching }: PrefixRule, head: string): Answer {
+  match(rule: PrefixRule, head: string): Answer {
+    const { pattern } = rule;
     const { work, isPowerShell } = this.context;
-    const same = canonicalMatching ? isEqualFolded : isPowerShell ? isEqualOption : isEqual;
-    const spells = (word: Word | undefined, token: string): boolean =>
-      word !== undefined && (same(word.spelled, token) || (word.value !== undefined && same(word.value, token)));
+    const same = rule.canonicalMatching ? isEqualFolded : isPowerShell ? isEqualOption : isEqual;
     work.spend(pattern.length);
-    const isPrefix = pattern.every(
-      (position, at) => at === 0 || alternativesOf(position).some((token) => spells(this.words[at], token)),
-    );
-    if (isPrefix && head === this.key) return "yes";
+    if (head === this.key && this.startsWith(rule, same)) return "yes";
     if (pattern.length === 1) return this.compare([head], same, false);
 
     // A command that matches a pattern matches each of its beginnings, so most choices end at their first token.
@@ -101,7 +133,9 @@ export class Subject {
         const chosen = [...tokens, token];
         const isComplete = chosen.length === pattern.length;
         const isOnlyChoice =
-          tokens.length > 1 && typeof pattern[tokens.length] === "string" && typeof pattern[chosen.length] === "string";
+          !isComplete &&
+          typeof pattern[tokens.length] === "string" &&
+          alternativesOf(pattern[chosen.length] ?? []).length <= FEW;
         const answer = isOnlyChoice ? "yes" : this.compare(chosen, same, !isComplete);
         if (isComplete && answer !== "no") best = answer;
         if (isComplete ? answer === "yes" : (best === "no" ? answer !== "no" : answer === "yes") && choose(chosen))

@@ -30,6 +30,7 @@ export const isAdrift = (path: Path): boolean => path.includes(TEXT);
 const asText = (text: string): string => text.replace(/[\0-\x03]/g, LETTERS);
 
 function normalized(path: string): Path {
+  if (!/\/\.{0,2}(?:\/|$)|^$/.test(path)) return path;
   const [root = "", ...names] = path.split("/");
   const parts = [root];
   for (const name of names) {

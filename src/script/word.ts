@@ -32,12 +32,23 @@ export function knownWord(value: string, text?: string, spelled = value): Word {
   return { text, spelled, value, count: "one", pieces: [value] };
 }
 
-export function unknownWord(text: string, pieces: readonly string[], spelled = text): Word {
-  return { text, spelled, value: undefined, count: "one", pieces };
+/** It has every field, since V8 is slow to add one to a copy. */
+export function unknownWord(text: string, pieces: readonly string[], spelled = text, holes?: Word["holes"]): Word {
+  return {
+    text,
+    spelled,
+    value: undefined,
+    count: "one",
+    pieces,
+    holes,
+    isSetup: false,
+    isOperand: false,
+    admits: undefined,
+  };
 }
 
 export function anyWords(text: string, spelled = text): Word {
-  return { text, spelled, value: undefined, count: "any", pieces: ["", ""] };
+  return { ...unknownWord(text, ["", ""], spelled), count: "any" };
 }
 
 export const knownWords = (argv: readonly string[]): Word[] => argv.map((value) => knownWord(value));
@@ -81,7 +92,7 @@ export function mustBeOption(word: Word): boolean {
 export function withStart(word: Word, rest: string): Word {
   if (word.value !== undefined) return knownWord(rest);
   const spelled = word.spelled.slice(word.pieces[0]!.length - rest.length);
-  return { ...unknownWord(spelled, [rest, ...word.pieces.slice(1)]), holes: word.holes };
+  return unknownWord(spelled, [rest, ...word.pieces.slice(1)], spelled, word.holes);
 }
 
 export function textOf(word: Word): string {

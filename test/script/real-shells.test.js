@@ -4,6 +4,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { Work } from "../../src/base/limits.ts";
 import { effectsOf } from "../../src/invocation/command.ts";
 import { effectsOfRedirections } from "../../src/invocation/effects.ts";
 import { assess } from "../../src/judge/assess.ts";
@@ -53,7 +54,7 @@ for (const shell of ["bash", "zsh", "dash"]) {
         if (predictions.some(({ folders }) => folders.some(isKnownPath))) counts.exactFolders++;
       }
       const effects = [
-        ...commands.flatMap(({ command }) => effectsOf(command)),
+        ...commands.flatMap(({ command }) => effectsOf(command, new Work())),
         ...bareSteps.flatMap(effectsOfRedirections),
       ];
       for (const name of written) {

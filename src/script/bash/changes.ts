@@ -46,7 +46,8 @@ export const nameIn = ({ pieces }: Word): string => /^\w*/.exec(pieces[0] ?? "")
 
 /** Those of `export A=b C`. */
 export function declaredBy(change: ShellChange): Assignment[] {
-  return (change.kind === "variables" && change.declares ? change.words : []).flatMap((word) => {
+  if (change.kind !== "variables" || !change.declares) return [];
+  return change.words.flatMap((word) => {
     const [name, start = ""] = [nameIn(word), word.pieces[0]];
     if (start[name.length] !== "=") return [];
     // Shells differ on braces and splitting here. A word that came of either has no text of its own.

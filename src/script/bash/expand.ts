@@ -190,7 +190,7 @@ function wordOf(
   const { pieces, holes } = joinStretches(stretches, wildcards, slots);
   surroundings.work.spend(pieces.reduce((length, piece) => length + 2 + piece.length / 16, 0));
   if (pieces.length === 1) return knownWord(pieces[0]!, source, spelled);
-  const word = { ...unknownWord(written, pieces, spelled), holes };
+  const word = unknownWord(written, pieces, spelled, holes);
   const isPure = text === template && slots.every((slot) => slot.kind === "text");
   return stretches.length > 1 ? globWord(word, text, isPure) : word;
 }
@@ -217,7 +217,8 @@ function splitFields(template: string, slots: Slot[], work: Work): string[] {
 /** An empty choice in braces, as in `{a,}`: bash drops it and zsh keeps it. */
 export const EMPTY_CHOICE: Word = knownWord("");
 
-const BARE_TEXT = /^[\w+=,./:@%^-]+$/;
+/** It is its own value, and holds no syntax. */
+export const BARE_TEXT = /^[\w+=,./:@%^-]+$/;
 
 function spendOn({ text }: WordSource, work: Work): void {
   work.spend(WORD_COST + 10 * text.replace(/[^\\'"$*?~]+/g, "").length);

@@ -41,12 +41,13 @@ import {
 } from "./changes.ts";
 import { assignmentOf, inputOf, redirectionsOf, takesInput, wordsOf } from "./command-words.ts";
 import { problemInDash } from "./dash.ts";
-import { EMPTY_CHOICE, expandWord } from "./expand.ts";
+import { BARE_TEXT, EMPTY_CHOICE, expandWord } from "./expand.ts";
 import { evaluatesText, isPlainDelimiter, latentTextOf, mayHoldCommand, problemOf } from "./harmless.ts";
 import { underEveryValue, type Values } from "./values.ts";
-import { walkScript } from "./walk.ts";
+import { NODE_COST, walkScript } from "./walk.ts";
 
 const NONE: readonly never[] = [];
+const WORTH_REMEMBERING = 1000;
 
 function joinedOutcomes(outcomes: readonly Outcome[]): Outcome {
   return outcomes.reduce((left, right) => ({
@@ -57,7 +58,9 @@ function joinedOutcomes(outcomes: readonly Outcome[]): Outcome {
 
 /** zsh takes `{a b}` for a group, where bash looks for a program `{a`. */
 function withoutGroupBraces(words: readonly Word[], { name, suffix }: Command): Word[] | undefined {
-  const [first, last] = [words[0]?.value ?? "", words.at(-1)?.value ?? ""];
+  const first = words[0]?.value ?? "";
+  const last = words.at(-1)?.value ?? "";
+  if (first[0] !== "{" && !last.endsWith("}")) return undefined;
   const opens = name?.text[0] === "{" && first[0] === "{";
   const lastWord = suffix.findLast((item) => item.type === "Word") ?? name;
   const closes =
@@ -102,7 +105,9 @@ class Flow {
   private children(node: SyntaxNode, start: ShellState): Outcome {
     let outcome = always(start);
     forEachChild(node, (child) => {
-      outcome = this.run(child, either(outcome));
+      if (child.type === "FileDescriptor" || (child.type === "Word" && BARE_TEXT.test(child.text)))
+        this.session.work.spend(NODE_COST);
+      else outcome = this.run(child, either(outcome));
     });
     return outcome;
   }
@@ -114,6 +119,7 @@ class Flow {
     // A heredoc's body lies outside the command's own text.
     const key =
       node.type === "Command" &&
+      source.length > WORTH_REMEMBERING &&
       `${nesting} ${this.input.source} ${this.timed === node} ${source.slice(node.pos, node.end)}`;
     if (key) session.work.spend(key.length / 16);
     if (key && this.seen.get(key) === state && !key.includes("<<")) return "skip";
@@ -257,17 +263,9 @@ class Flow {
     return expanded === state ? outcome : always(disturbed(either(outcome), this.session));
   }
 
-  private emit(node: SyntaxNode, { folders }: ShellState, nesting: number, parts: Partial<Step>): void {
-    const { pos: start, end } = node;
-    const step = {
-      words: NONE,
-      assignments: NONE,
-      lasts: false,
-      redirections: NONE,
-      input: this.input,
-      doubt: undefined,
-    };
-    this.launch.onStep({ ...step, folders, start, end, nesting, ...parts });
+  private emit({ pos: start, end }: SyntaxNode, { folders }: ShellState, nesting: number, parts: Partial<Step>): void {
+    const { words = NONE, assignments = NONE, lasts = false, redirections = NONE, input = this.input, doubt } = parts;
+    this.launch.onStep({ words, assignments, lasts, redirections, input, folders, start, end, nesting, doubt });
   }
 
   private readonly onBraceFailure = (failure: BraceFailure, text: string): void => {
@@ -320,7 +318,9 @@ class Flow {
         const state = !node.name && !mayNotRun ? set : mayLast ? forgotten(before) : before;
         const outcome = afterChange(state, change, session, launch, mayNotRun);
         const lasts = !node.name || declared.length > 0;
-        this.emit(node, before, nesting, { ...parts, words, assignments: [...assignments, ...declared], lasts });
+        const { redirections, input } = parts;
+        const made = declared.length === 0 ? assignments : [...assignments, ...declared];
+        this.emit(node, before, nesting, { words, assignments: made, lasts, redirections, input });
         if (words !== all)
           this.emit(node, before, nesting, {
             ...parts,
@@ -346,5 +346,7 @@ class Flow {
 /** Returns the first syntax error, if there is one. */
 export function readTree(script: string, start: ShellState, session: Session, launch: Launch): string | undefined {
   const flow = new Flow(start, session, launch);
-  return walkScript(script, launch.nesting, session.work, (...visited) => flow.read(...visited));
+  return walkScript(script, launch.nesting, session.work, (node, depth, source, visit) =>
+    flow.read(node, depth, source, visit),
+  );
 }

@@ -33,9 +33,19 @@ function readPlain(text: string, start: ShellState, session: Session, launch: La
       const after = afterChange(state, changeOf(words, session), session, launch, false);
       const [input, key] = operator === "|" ? [PIPE, `|${source}`] : [launch.input, source];
       const { folders } = (pipelineStart = state);
-      const step = { words, assignments: NONE, lasts: false, redirections: NONE, input, folders, doubt: undefined };
       if (seen.get(key) !== state)
-        launch.onStep({ ...step, start: index, end: index + source.length, nesting: launch.nesting });
+        launch.onStep({
+          words,
+          assignments: NONE,
+          lasts: false,
+          redirections: NONE,
+          input,
+          folders,
+          start: index,
+          end: index + source.length,
+          nesting: launch.nesting,
+          doubt: undefined,
+        });
       seen.set(key, state);
       return next === "|" ? always(state) : after;
     };
@@ -58,8 +68,10 @@ export function readBash(script: string, session: Session, launch: Launch): void
   const text = script.replaceAll("\0", "");
   session.mayBeFed ||= /[<|]/.test(text);
   session.evaluatesText ||= /\b(?:PS[0-4]|BASH_ENV|ENV)\+?=/.test(text);
-  for (const each of /['"\\]/.test(text) ? [text, text.replace(/\\\n|['"\\]/g, "")] : [text])
-    for (const name of each.match(STEERING_VARIABLE) ?? []) session.tampered.add(name);
+  if (/[A-Z]|d['"\\\n]*p/.test(text)) {
+    for (const each of /['"\\]/.test(text) ? [text, text.replace(/\\\n|['"\\]/g, "")] : [text])
+      for (const name of each.match(STEERING_VARIABLE) ?? []) session.tampered.add(name);
+  }
   const variables = session.isDisturbed ? undefined : new Map();
   const start: ShellState = { variables, folders: launch.folders, isHaunted: false, hasExited: false };
   if (readPlain(text, start, session, launch)) return;

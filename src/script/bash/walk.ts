@@ -89,7 +89,8 @@ export function walkScript(text: string, startDepth: number, work: Work, visitor
   let depth = startDepth;
   let source = text;
   function visit(node: SyntaxNode): void {
-    const [outerDepth, outerSource] = [depth, source];
+    const outerDepth = depth;
+    const outerSource = source;
     work.spend(NODE_COST);
     if (NESTING_NODES.has(node.type)) checkDepth(++depth);
     // Backticks with escapes are decoded into a string of their own, which the meter does not see.

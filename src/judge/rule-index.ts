@@ -1,0 +1,95 @@
+// Most of a program's restrictions are about other subcommands or files than a command's. An index passes over them.
+//
+// `npm i -g` is filed under `install`, its canonical first operand, and under `i`, as it is written. A command asks for
+// every text that its own first operand can be, under any reading. `cat ~/.ssh/id_rsa` is filed under the last name of its
+// path, and a command asks for that of each of its words. Any other rule is always tried.
+import type { Work } from "../base/limits.ts";
+import type { Arguments, Move, Point } from "../invocation/arguments.ts";
+import { alternativesOf } from "../runtime/text.ts";
+import type { PrefixRule } from "../runtime/types.ts";
+import type { Condition } from "./condition.ts";
+
+const MAX_ALTERNATIVES = 64;
+const MOVE_COST = 8;
+
+/** `undefined` if one is not known. */
+function firstOperandsIn(args: Arguments, work: Work): string[] | undefined {
+  const texts: string[] = [];
+  const points = new Set<Point>();
+  function take({ to, operands = [] }: Move): boolean {
+    work.spend(MOVE_COST);
+    for (const { word, also, floats } of operands) {
+      if (word.value === undefined) return false;
+      texts.push(word.value);
+      if (word.spelled !== word.value) texts.push(word.spelled);
+      if (also) texts.push(...also);
+      if (!floats) return true;
+    }
+    points.add(to);
+    return true;
+  }
+  take(args.opening);
+  // The loop also meets the points that it adds.
+  for (const point of points) if (!args.movesFrom(point).every(take)) return undefined;
+  return texts;
+}
+
+/** `undefined` if the text does not tell, as with `..`, `~` and `a/*`. */
+function lastNameOf(path: string | undefined): string | undefined {
+  const name = path?.slice(path.lastIndexOf("/") + 1);
+  return name === undefined || /^\.{0,2}$|^~|[*$\0-\x03]/.test(name) ? undefined : name;
+}
+
+function file(shelves: Map<string, number[]>, text: string, at: number): void {
+  const known = shelves.get(text);
+  if (known) known.push(at);
+  else shelves.set(text, [at]);
+}
+
+export class RuleIndex {
+  private readonly rules: readonly PrefixRule[];
+  private readonly byOperand = new Map<string, number[]>();
+  private readonly byLastName = new Map<string, number[]>();
+  private readonly others: number[] = [];
+
+  /** `conditionFor` gives that of the pattern with only this token after its program. */
+  constructor(rules: readonly PrefixRule[], conditionFor: (token: string) => Condition | undefined) {
+    this.rules = rules;
+    for (const [at, { pattern, canonicalMatching }] of rules.entries()) {
+      const tokens = alternativesOf(pattern[1] ?? []);
+      const isPlain = !canonicalMatching && tokens.length > 0 && tokens.length <= MAX_ALTERNATIVES;
+      if (!isPlain) this.others.push(at);
+      for (const token of isPlain ? tokens : []) {
+        const { operands = [], paths = [] } = (token[0] !== "-" && conditionFor(token)) || {};
+        const [operand, lastName] = [operands[0], lastNameOf(paths[0])];
+        if (operand !== undefined) for (const text of new Set([operand, token])) file(this.byOperand, text, at);
+        else if (lastName !== undefined) file(this.byLastName, lastName, at);
+        else this.others.push(at);
+      }
+    }
+  }
+
+  /** Those that the command may match, in their order. */
+  rulesFor(args: Arguments, work: Work): readonly PrefixRule[] {
+    const found = new Set(this.others);
+    const add = (shelf: readonly number[] = []): void => {
+      work.spend(1 + shelf.length);
+      for (const at of shelf) found.add(at);
+    };
+    if (this.byOperand.size > 0) {
+      const texts = firstOperandsIn(args, work);
+      if (!texts) return this.rules;
+      for (const text of texts) add(this.byOperand.get(text));
+    }
+    for (let at = 1; this.byLastName.size > 0 && at < args.words.length; at++) {
+      const name = lastNameOf(args.words[at]?.value);
+      if (name === undefined) return this.rules;
+      add(this.byLastName.get(name));
+    }
+    // A command that starts with the very words of a pattern matches it, however they are read.
+    const first = args.words[1];
+    for (const text of first?.value === first?.spelled ? [first?.value] : [first?.value, first?.spelled])
+      if (text !== undefined) add(this.byOperand.get(text));
+    return [...found].sort((left, right) => left - right).map((at) => this.rules[at] as PrefixRule);
+  }
+}
