@@ -8,7 +8,6 @@ import { build } from "esbuild";
 import { readingFromFile } from "./build-catalog.mjs";
 
 const BUNDLED = ["commander", "msgpackr", "smol-toml", "unbash"];
-const HOOK_BUNDLES = ["hook-ruling", "unbash"];
 /** In CommonJS, `require` is a parameter of the module, and can be replaced. */
 const CACHED_REQUIRE = `require = ((require, exports) => {
 ${readFileSync("scripts/bytecode.cjs", "utf8")}
@@ -66,8 +65,7 @@ export async function bundleCli({ version, dependencies }, catalog) {
     });
   }
   writeFileSync("dist/cli/catalog.txt", catalog.records);
-  const save = 'process.argv.slice(1).forEach(require("./scripts/bytecode.cjs").saveBytecode)';
-  execFileSync(process.execPath, ["-e", save, ...HOOK_BUNDLES.map((name) => `dist/cli/${name}.cjs`)]);
+  execFileSync(process.execPath, ["scripts/save-bytecode.cjs", "dist/cli"]);
   const notices = BUNDLED.map((name) => `${name}\n\n${readFileSync(`node_modules/${name}/LICENSE`, "utf8")}`);
   writeFileSync("dist/LICENSES.txt", notices.join("\n\n"));
 }

@@ -4,7 +4,7 @@
 // So the file holds the bytecode, the source and the bytecode again, and is ignored unless the two copies are equal and
 // the source is the bundle's. One stretch of damage cannot reach both copies and spare the source. A checksum would be
 // smaller, but to load zlib or crypto, or to compute one here, takes much of the time that the bytecode saves.
-const { readFileSync, writeFileSync } = require("node:fs");
+const { readFileSync } = require("node:fs");
 const { Script } = require("node:vm");
 
 const pathFor = (filename) => `${filename}.${process.version}-${process.platform}-${process.arch}.bytecode`;
@@ -21,8 +21,10 @@ function savedBytecode(filename, source) {
   }
 }
 
+exports.pathFor = pathFor;
+
 /** A `require` that loads the bundles in `folder` itself, and leaves all else to `requireOther`. */
-exports.cachedRequire = (requireOther, folder, bundles = new Map()) =>
+exports.cachedRequire = (requireOther, folder, onLoad, bundles = new Map()) =>
   function requireBundle(id) {
     if (!id.startsWith("./")) return requireOther(id);
     if (!bundles.has(id)) {
@@ -32,18 +34,7 @@ exports.cachedRequire = (requireOther, folder, bundles = new Map()) =>
       const bundle = { exports: {} };
       script.runInThisContext()(bundle, bundle.exports, requireBundle, folder);
       bundles.set(id, bundle.exports);
+      onLoad?.({ filename, source, script });
     }
     return bundles.get(id);
   };
-
-/** In a process of its own, because it changes V8's flags. */
-exports.saveBytecode = (filename) => {
-  const { setFlagsFromString } = require("node:v8");
-  const source = readFileSync(filename);
-  setFlagsFromString("--no-lazy");
-  const script = new Script(wrapped(source), { filename });
-  // The bytecode is marked with the flags in force when it is saved.
-  setFlagsFromString("--lazy");
-  const bytecode = script.createCachedData();
-  writeFileSync(pathFor(filename), Buffer.concat([bytecode, source, bytecode]));
-};

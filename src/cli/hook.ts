@@ -94,13 +94,17 @@ async function respond(named: Agent, args: Arguments): Promise<number> {
   let call: Call | undefined;
   let result: Partial<Outcome> = {};
   try {
-    const input = parseObject(await readHookInput(), "the input");
+    const text = readHookInput();
+    // It loads while the input arrives. If it fails, that matters only to a call that needs it.
+    const ruling = import("./hook-ruling.ts");
+    ruling.catch(() => {});
+    const input = parseObject(await text, "the input");
     agent = callerOf(named, input);
     event = agent.eventOf(input);
     call = event && agent.read(input, THIS_PLATFORM);
     if (event && call) {
       const options = optionsOf(args);
-      const { ruleOnCall } = await import("./hook-ruling.ts");
+      const { ruleOnCall } = await ruling;
       result = await ruleOnCall(args.operands[1]!, call, event, agent, options);
     }
   } catch (error) {

@@ -75,7 +75,7 @@ export interface Move {
   readonly doubt?: string | undefined;
 }
 
-const POINT_COST = 10;
+const POINT_COST = 16;
 
 const isSamePlace = (left: Place, right: Place): boolean =>
   left.syntax === right.syntax &&

@@ -72,7 +72,8 @@ interface Walk {
   openAt: number | undefined;
 }
 
-const MOVE_COST = 6;
+const INVOCATION_COST = 350;
+const MOVE_COST = 16;
 const UNKNOWN_OPTION: Option = { name: "", spec: undefined, arity: undefined };
 
 const startsCommand = ({ operands }: Syntax): boolean => operands.first.some(isCommandRole);
@@ -330,6 +331,7 @@ function usesOfEntry(end: Point, words: readonly Word[], circumstances: Circumst
 
 export function invocationOf(args: Arguments, work: Work): Invocation {
   const { words } = args;
+  work.spend(INVOCATION_COST);
   const walked = walk(args, work);
   const circumstances = new Circumstances(walked, args.opening);
   const syntaxes = [...new Set([...walked.ends].map((end) => end.syntax))];

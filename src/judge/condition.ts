@@ -71,6 +71,16 @@ function readPattern(args: Arguments, takesValue: (name: string) => boolean): Om
   return { operands, paths, options, detour };
 }
 
+/** Of a program and one token that can only be the name of a subcommand. It spares a hook reading each rule's pattern. */
+export function conditionOfName(token: string, syntax: Syntax): Condition | undefined {
+  const child = syntax.subcommand(token);
+  const { same_as, skips, operands } = syntax.entry;
+  const isShort = (same_as ?? child?.entry.same_as) !== undefined || (skips !== undefined && token.startsWith(skips));
+  if (isShort || token[0] === "/" || (!child && !/^(?:text\b.*)?$/.test(operands ?? ""))) return undefined;
+  const name = child?.path.at(-1) ?? token;
+  return { operands: [name.endsWith("*") ? token : name], paths: [], options: [], detour: undefined, guesses: {} };
+}
+
 /** `tokens` start with the program. A command must meet all the conditions to match for certain. */
 export function conditionsOf(tokens: readonly string[], syntax: Syntax, catalog: Catalog, work: Work): Condition[] {
   const words = knownWords(tokens);

@@ -8,7 +8,7 @@ import { knownWords } from "../word.ts";
 import { afterChange, changeOf } from "./changes.ts";
 import { readTree } from "./flow.ts";
 
-const SCRIPT_COST = 80;
+const SCRIPT_COST = 200;
 const NONE: readonly never[] = [];
 /** What Codex's plain reading and bash read alike: printable ASCII with no `\`, `$` or backtick, and no keyword. */
 const PLAIN_TEXT = /^[\t\n -#%-[\]-_a-~]*$/;

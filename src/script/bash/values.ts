@@ -17,6 +17,8 @@ const SET_BY_SHELL =
 export const isFollowed = (name: string): boolean =>
   !SET_BY_SHELL.test(name) && !isSpecialVariable(name) && !isEvaluatedVariable(name);
 
+const CHOICE_COST = 80;
+
 const withHole = (start: string, hole: Hole): Word => ({ ...unknownWord("", [start, ""]), holes: [hole] });
 
 const NUMBER: Word = { ...withHole("", "digits"), isOperand: true, admits: (value) => /^\d+$/.test(value) };
@@ -111,5 +113,9 @@ export function underEveryValue<T>(
 ): T[] {
   const under = (choose?: Choose): T => read(new Values(state, session, launch, choose));
   if (!state.variables?.size && state.folders.length === 1) return [under()];
-  return underEveryChoice(MAX_VALUES, under) ?? [under()];
+  const metered = (choose: Choose): T => {
+    session.work.spend(CHOICE_COST);
+    return under(choose);
+  };
+  return underEveryChoice(MAX_VALUES, metered) ?? [under()];
 }
