@@ -9,7 +9,7 @@ export async function buildCatalog() {
   const { index, records } = pack(entries);
   writeFileSync(
     "src/generated/catalog.ts",
-    `export const INDEX: string = ${JSON.stringify(index)};
+    `export const readIndex = (): string => ${JSON.stringify(index)};
 const RECORDS: string = ${JSON.stringify(records)};
 export const recordAt = (start: number, length: number): string => RECORDS.slice(start, start + length);
 `,
@@ -36,10 +36,16 @@ export async function faultsOf(entries) {
 /** Stands in for src/generated/catalog.ts in the command line's bundles. */
 export const readingFromFile = ({ index }) => `
   import { openSync, readSync } from "node:fs";
-  export const INDEX = ${JSON.stringify(index)};
   let file;
-  export function recordAt(start, length) {
-    const bytes = Buffer.alloc(length);
-    readSync((file ??= openSync(__dirname + "/catalog.txt")), bytes, 0, length, start);
-    return bytes.toString();
-  }`;
+  function textAt(start, length) {
+    const bytes = Buffer.allocUnsafe(length);
+    if (readSync((file ??= openSync(__dirname + "/catalog.txt")), bytes, 0, length, start) < length)
+      throw new Error("catalog.txt is cut short");
+    return bytes.toString("latin1");
+  }
+  export function readIndex() {
+    const text = textAt(0, ${index.length + 1});
+    if (!text.endsWith("\\n{")) throw new Error("catalog.txt is damaged, or from another build");
+    return text.slice(0, -1);
+  }
+  export const recordAt = (start, length) => textAt(${index.length} + start, length);`;

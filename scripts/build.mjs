@@ -3,7 +3,7 @@ import { build } from "esbuild";
 import peggy from "peggy";
 import { Project } from "ts-morph";
 import { buildCatalog } from "./build-catalog.mjs";
-import { bundleCli } from "./bundle-cli.mjs";
+import { bundleCli, SMALL_READER } from "./bundle-cli.mjs";
 import { writeDeclarations } from "./declarations.mjs";
 import { writeSupportCode } from "./support-code.mjs";
 
@@ -54,10 +54,7 @@ await build({
   platform: "node",
   target: "node20",
   packages: "external",
-  // msgpackr's reader without `eval` is CommonJS, of which no bundler can drop the unused part: a tenth of the runtime.
-  // It is made from this source in the same way, by taking `Function` away.
-  alias: { "msgpackr/unpack-no-eval": "./node_modules/msgpackr/unpack.js" },
-  define: { Function: "undefined" },
+  ...SMALL_READER,
 });
 await bundleCli(manifest, catalog);
 writeDeclarations(project, entries);

@@ -18,6 +18,15 @@ const LAZY_UNBASH = `
   export const parse = (text) => (unbash ??= require("./unbash.cjs")).parse(text);
   export const forEachChild = (node, visit) => unbash.forEachChild(node, visit);`;
 
+/**
+ * msgpackr's reader without `eval` is CommonJS, of which no bundler can drop the unused part: a tenth of the runtime.
+ * It is made from this source in the same way, by taking `Function` away.
+ */
+export const SMALL_READER = {
+  alias: { "msgpackr/unpack-no-eval": "./node_modules/msgpackr/unpack.js" },
+  define: { Function: "undefined" },
+};
+
 export async function bundleCli({ version, dependencies }, catalog) {
   const entries = new Map([
     ["main", "src/cli/main.ts"],
@@ -59,12 +68,12 @@ export async function bundleCli({ version, dependencies }, catalog) {
       platform: "node",
       target: "node20",
       supported: { "dynamic-import": false },
-      define: { RULESC_VERSION: JSON.stringify(version) },
+      ...(name === "hook-ruling" ? SMALL_READER : { define: { RULESC_VERSION: JSON.stringify(version) } }),
       external: Object.keys(dependencies).filter((dependency) => !BUNDLED.includes(dependency)),
       plugins: [splitAtImports],
     });
   }
-  writeFileSync("dist/cli/catalog.txt", catalog.records);
+  writeFileSync("dist/cli/catalog.txt", catalog.index + catalog.records);
   execFileSync(process.execPath, ["scripts/save-bytecode.cjs", "dist/cli"]);
   const notices = BUNDLED.map((name) => `${name}\n\n${readFileSync(`node_modules/${name}/LICENSE`, "utf8")}`);
   writeFileSync("dist/LICENSES.txt", notices.join("\n\n"));

@@ -4,13 +4,7 @@ const { writeFileSync } = require("node:fs");
 const { resolve } = require("node:path");
 const { cachedRequire, pathFor } = require("./bytecode.cjs");
 
-const SCRIPTS = [
-  "cd src && ls -la | head -n 5; git status --short || true",
-  "git push origin main --force; rm -rf build; sed -n 1,5p a.txt; python3 -m pytest -q",
-  'CI=1 timeout 60 npm test 2>&1 | tail -20 > "out-$(date +%s).log"',
-  'for f in src/*.ts; do if [ -f "$f" ]; then wc -l "$f"; fi; done',
-  "out=$(find . -name '*.o' | xargs grep -l a); cat <<'EOF'\ntext\nEOF",
-];
+const SCRIPTS = ["cd src && ls -la; git status --short", 'git log -1 "a/$(date)" 2>&1 | head -n 5 >/dev/null'];
 
 async function main(folder) {
   const loaded = [];

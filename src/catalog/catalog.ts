@@ -7,7 +7,7 @@
 // That is the name, its entry's name, where the record starts, its length, and all the names whose restrictions can hold
 // for the program. An entry with `versioned` also has a line for `pip#`.
 import { RulescError } from "../base/errors.ts";
-import { INDEX, recordAt } from "../generated/catalog.ts";
+import { readIndex, recordAt } from "../generated/catalog.ts";
 import { type Entry, wordsIn } from "./schema.ts";
 import { mergeEntries, Syntax, UNKNOWN_PROGRAM, withLike } from "./syntax.ts";
 import { faultsOfEntry } from "./validate.ts";
@@ -31,7 +31,6 @@ export interface Program {
   readonly family: readonly string[];
 }
 
-const BUILT_IN: Pack = { index: INDEX, recordAt };
 const MAX_NAME_LENGTH = 64;
 const MAX_REMEMBERED = 10_000;
 const MAX_LIKES = 8;
@@ -55,7 +54,7 @@ export class Catalog {
   private likes = 0;
 
   /** Every name is in the form of `programKey`. */
-  constructor(declarations: readonly Declaration[] = [], pack = BUILT_IN) {
+  constructor(declarations: readonly Declaration[] = [], pack: Pack = { index: readIndex(), recordAt }) {
     this.pack = pack;
     for (const declaration of declarations) {
       const [name, entry] = [this.canonicalName(declaration.name) ?? declaration.name, entryOf(declaration)];

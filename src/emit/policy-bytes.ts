@@ -1,7 +1,7 @@
 import { ALL_DECISIONS, DECISIONS } from "../runtime/decisions.ts";
 import { adoptRuleSet, partsOf, ruleSetOf } from "../runtime/policy.ts";
-import { type Section, viewOf } from "../runtime/table/container.ts";
-import { HOSTS_TAG, LITTLE_ENDIAN, type RuleRecord, type RulesSection, TRIES_TAG } from "../runtime/table/loader.ts";
+import { LITTLE_ENDIAN, type Section, viewOf } from "../runtime/table/container.ts";
+import { HOSTS_TAG, type RuleRecord, type RulesSection, TRIES_TAG } from "../runtime/table/loader.ts";
 import { checkHeader, checkNetworkRules } from "../runtime/table/rule-set.ts";
 import { prefixRulesOf, type Table } from "../runtime/table/table.ts";
 import type { Policy, PrefixRule } from "../runtime/types.ts";

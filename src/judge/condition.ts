@@ -10,6 +10,7 @@ import type { Catalog } from "../catalog/catalog.ts";
 import { isPathRole } from "../catalog/schema.ts";
 import type { Syntax } from "../catalog/syntax.ts";
 import { Arguments, type Move, type Point } from "../invocation/arguments.ts";
+import { roleAt } from "../invocation/operands.ts";
 import { type Guesses, mayBeBundle, type Option } from "../invocation/options.ts";
 import { knownWords } from "../script/word.ts";
 
@@ -76,7 +77,8 @@ export function conditionOfName(token: string, syntax: Syntax): Condition | unde
   const child = syntax.subcommand(token);
   const { same_as, skips, operands } = syntax.entry;
   const isShort = (same_as ?? child?.entry.same_as) !== undefined || (skips !== undefined && token.startsWith(skips));
-  if (isShort || token[0] === "/" || (!child && !/^(?:text\b.*)?$/.test(operands ?? ""))) return undefined;
+  if (isShort || token[0] === "/" || (!child && operands !== undefined && roleAt(syntax.operands, 0) !== "text"))
+    return undefined;
   const name = child?.path.at(-1) ?? token;
   return { operands: [name.endsWith("*") ? token : name], paths: [], options: [], detour: undefined, guesses: {} };
 }

@@ -62,8 +62,9 @@ test("a missing, empty or cut bundle is a deny", () => {
   }
 });
 
-test("a missing or cut catalog is a deny", () => {
-  for (const damage of [fs.rmSync, fs.truncateSync]) {
+test("a missing, cut or blank catalog is a deny", () => {
+  const blank = (path) => fs.writeFileSync(path, fs.readFileSync(path).fill(0));
+  for (const damage of [fs.rmSync, fs.truncateSync, (path) => fs.truncateSync(path, 50_000), blank]) {
     const { folder, call } = install();
     damage(join(folder, "catalog.txt"));
     assert.match(call("sudo wipe"), /^0 deny rulesc could not judge this call/);

@@ -18,6 +18,8 @@ export const VERSION_AT = 12;
 export const LENGTH_AT = 16;
 export const SECTIONS_AT = 20;
 export const MAX_TABLE_BYTES = 256 * 2 ** 20;
+export const LITTLE_ENDIAN: boolean = new Uint8Array(Uint16Array.of(1).buffer)[0] === 1;
+const MULTIPLIER = 0x9e3779b1 | 0;
 
 export type TableKind = "rules" | "programs";
 export type Section = [tag: string, required: boolean, bytes: Uint8Array];
@@ -30,12 +32,17 @@ export function viewOf(bytes: Uint8Array): DataView {
 
 /** Each step is a bijection of the state, so a change within any one word always shows. */
 export function checksumOf(table: Uint8Array): number {
+  const { imul } = Math;
+  const count = table.length >>> 2;
+  // A hook runs this before V8 has optimized it, and there an index is far faster than `getInt32`.
   const view = viewOf(table);
-  const lastWord = table.length - 4;
+  const words =
+    LITTLE_ENDIAN && table.byteOffset % 4 === 0
+      ? new Int32Array(table.buffer, table.byteOffset, count)
+      : new Int32Array(count).map((_, at) => view.getInt32(4 * at, true));
   let sum = 0;
-  let at = VERSION_AT;
-  for (; at <= lastWord; at += 4) sum = Math.imul(((sum << 13) | (sum >>> 19)) ^ view.getInt32(at, true), 0x9e3779b1);
-  for (; at < table.length; at++) sum = Math.imul(sum ^ table[at]!, 0x9e3779b1);
+  for (let at = VERSION_AT / 4; at < count; at++) sum = imul(((sum << 13) | (sum >>> 19)) ^ words[at]!, MULTIPLIER);
+  for (let at = 4 * count; at < table.length; at++) sum = imul(sum ^ table[at]!, MULTIPLIER);
   return sum >>> 0;
 }
 

@@ -4,7 +4,7 @@ import { DECISIONS } from "../decisions.ts";
 import type { ResolvedHosts } from "../match/hosts.ts";
 import { policyOfTable } from "../policy.ts";
 import type { NetworkRule, Policy, PrefixRule } from "../types.ts";
-import { binary, damaged, decode, openContainer, viewOf } from "./container.ts";
+import { binary, damaged, decode, LITTLE_ENDIAN, openContainer, viewOf } from "./container.ts";
 import { checkHeader, checkNetworkRules, checkPrefixRule } from "./rule-set.ts";
 import { type Checker, count, listOf, recordOf, refine, text } from "./shape.ts";
 import { createTable, type Tries } from "./table.ts";
@@ -12,8 +12,6 @@ import type { Trie } from "./trie.ts";
 
 export const TRIES_TAG = "tries/2";
 export const HOSTS_TAG = "hosts/1";
-/** The tries are stored in the byte order of the machine; one that is not little-endian builds its own. */
-export const LITTLE_ENDIAN: boolean = new Uint8Array(Uint16Array.of(1).buffer)[0] === 1;
 
 export interface RulesSection {
   files: string[];
@@ -79,6 +77,7 @@ export function loadPolicy(bytes: Uint8Array): Policy {
   return policyOfTable(
     createTable(
       { header: decode(sections.get("header"), checkHeader), ruleCount, rule, networkRules },
+      // The tries are stored in the byte order of the machine; one that is not little-endian builds its own.
       LITTLE_ENDIAN && sections.has(TRIES_TAG) ? decode(sections.get(TRIES_TAG), tries) : undefined,
       hosts && (() => decode(hosts, hostList) as unknown as ResolvedHosts),
     ),
