@@ -5,6 +5,8 @@ import { parse } from "smol-toml";
 
 const FOLDER = fileURLToPath(new URL("../catalog/", import.meta.url));
 
+const WORTH_A_RECORD = 60;
+
 export const catalogFiles = () =>
   readdirSync(FOLDER)
     .filter((name) => name.endsWith(".toml"))
@@ -39,9 +41,19 @@ export function pack(entries) {
   const targetOf = ({ name, entry }) => entry.same_as?.split(" ")[0] ?? name;
   const owners = new Map();
   let [lines, records] = ["", ""];
+  function packCommands({ commands, ...entry }) {
+    const packCommand = ([name, command]) => {
+      const { names, same_as, operands, ...rest } = packCommands(command);
+      const record = recordOf(rest);
+      if (record.length < WORTH_A_RECORD) return [name, { names, same_as, operands, ...rest }];
+      records += record;
+      return [name, { names, same_as, operands, packed: [[records.length - record.length, record.length]] }];
+    };
+    return commands ? { ...entry, commands: Object.fromEntries(Object.entries(commands).map(packCommand)) } : entry;
+  }
   for (const each of entries) {
     const { file, name, entry } = each;
-    const record = recordOf(entry);
+    const record = recordOf(packCommands(entry));
     const family = entries.filter((other) => targetOf(other) === targetOf(each)).flatMap(namesOf);
     const versioned = entry.versioned ? namesOf(each).filter((key) => !/\d$/.test(key)) : [];
     for (const key of [...namesOf(each), ...versioned.map((plain) => `${plain}#`)]) {

@@ -4,7 +4,10 @@ const { writeFileSync } = require("node:fs");
 const { resolve } = require("node:path");
 const { cachedRequire, pathFor } = require("./bytecode.cjs");
 
-const SCRIPTS = ["cd src && ls -la; git status --short", 'git log -1 "a/$(date)" 2>&1 | head -n 5 >/dev/null'];
+const SCRIPTS = [
+  "cd src && ls -la; git status --short; git push origin main",
+  'git log -1 "a/$(date)" 2>&1 | head -n 5 >/dev/null',
+];
 
 async function main(folder) {
   const loaded = [];

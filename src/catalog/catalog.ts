@@ -5,11 +5,12 @@
 //   pip3 pip 5120 2310 pip,pip3
 //
 // That is the name, its entry's name, where the record starts, its length, and all the names whose restrictions can hold
-// for the program. An entry with `versioned` also has a line for `pip#`.
+// for the program. An entry with `versioned` also has a line for `pip#`. A long subcommand is a record of its own,
+// so that `git log` decodes nothing of `git rebase`.
 import { RulescError } from "../base/errors.ts";
 import { readIndex, recordAt } from "../generated/catalog.ts";
 import { type Entry, wordsIn } from "./schema.ts";
-import { mergeEntries, Syntax, UNKNOWN_PROGRAM, withLike } from "./syntax.ts";
+import { type Lookup, mergeEntries, Syntax, UNKNOWN_PROGRAM, wholeEntry } from "./syntax.ts";
 import { faultsOfEntry } from "./validate.ts";
 
 export interface Pack {
@@ -77,12 +78,13 @@ export class Catalog {
     return find(name) ?? (unversioned === name ? undefined : find(unversioned));
   }
 
-  private readonly lookup = (command: string): Entry | undefined => {
+  private readonly lookup: Lookup = (command) => {
+    if (typeof command !== "string") return JSON.parse(this.pack.recordAt(...command));
     const [program = "", ...subcommands] = wordsIn(command);
     // Users' entries may be like each other in a ring.
     if (this.likes >= MAX_LIKES) return undefined;
     this.likes++;
-    const resolved = (entry: Entry | undefined): Entry | undefined => entry && withLike(entry, this.lookup);
+    const resolved = (entry: Entry | undefined): Entry | undefined => entry && wholeEntry(entry, this.lookup);
     const found = subcommands.reduce((entry, name) => resolved(entry?.commands?.[name]), resolved(this.entry(program)));
     this.likes--;
     return found;

@@ -109,6 +109,8 @@ export interface Entry extends Behaviour {
   when?: Record<string, When>;
   commands?: Record<string, Entry>;
   examples?: Record<string, string>;
+  /** Only in the built catalog: where the rest of a subcommand's entry lies. It keeps `names`, `same_as` and `operands`. */
+  packed?: [start: number, length: number][];
 }
 
 /** `attached`: it takes a value only within its own word. */

@@ -16,8 +16,8 @@ export interface Variant {
   readonly when: When;
 }
 
-/** Gives the entry that a `like` names. */
-export type Lookup = (command: string) => Entry | undefined;
+/** Gives the entry that a `like` names, or the one that is packed at this place. */
+export type Lookup = (what: string | NonNullable<Entry["packed"]>[number]) => Entry | undefined;
 
 const NOT_GRAMMAR = ["names", "versioned", "traits", "open_ended", "spellings", "suggested"];
 
@@ -30,6 +30,7 @@ export function mergeEntries(base: Entry, top: Entry): Entry {
   if (base.options && top.options) merged.options = `${base.options} ${top.options}`;
   if (base.value_options && top.value_options) merged.value_options = [...base.value_options, ...top.value_options];
   if (base.when && top.when) merged.when = { ...base.when, ...top.when };
+  if (base.packed && top.packed) merged.packed = [...base.packed, ...top.packed];
   if (base.names && top.names) merged.names = [...base.names, ...top.names];
   if (base.commands && top.commands) {
     const added = Object.entries(top.commands).map(([name, entry]) => [
@@ -41,7 +42,10 @@ export function mergeEntries(base: Entry, top: Entry): Entry {
   return merged;
 }
 
-export function withLike(entry: Entry, lookup: Lookup): Entry {
+/** With what is packed elsewhere, and what it has of the entry that it is like. */
+export function wholeEntry(given: Entry, lookup: Lookup): Entry {
+  const { packed, ...kept } = given;
+  const entry = packed ? [...packed.map((place) => lookup(place) ?? {}), kept].reduce(mergeEntries) : given;
   if (entry.like === undefined) return entry;
   const grammar = Object.entries(lookup(entry.like) ?? {}).filter(([key]) => !NOT_GRAMMAR.includes(key));
   return mergeEntries(Object.fromEntries(grammar), entry);
@@ -70,7 +74,7 @@ export class Syntax {
   private readonly wildcards: { start: string; key: string }[] = [];
 
   constructor(entry: Entry, path: readonly string[], lookup: Lookup, parent?: Syntax) {
-    this.entry = withLike(entry, lookup);
+    this.entry = wholeEntry(entry, lookup);
     this.path = path;
     this.parent = parent;
     this.lookup = lookup;
@@ -161,12 +165,15 @@ export class Syntax {
 
   /** The last name of its path ends in `*` if it stands for several. */
   subcommand(word: string): Syntax | undefined {
-    const names = this.subcommandNames();
-    const key = names.get(word) ?? this.keyFitting(word, names);
+    const key = this.keyOf(word);
     return key === undefined ? undefined : (this.children.get(key) ?? this.child(key, own(this.entry.commands, key)));
   }
 
-  private keyFitting(word: string, names: ReadonlyMap<string, string>): string | undefined {
+  /** The key in `commands` of the subcommand that the word names. */
+  keyOf(word: string): string | undefined {
+    const names = this.subcommandNames();
+    const exact = names.get(word);
+    if (exact !== undefined) return exact;
     const mayBeCut = word !== "" && this.entry.abbreviates?.includes("commands");
     for (const { start, key } of this.wildcards) if (word.startsWith(start)) return key;
     if (!mayBeCut) return undefined;

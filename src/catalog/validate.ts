@@ -128,7 +128,7 @@ const WHEN: Record<keyof When, Check> = {
   roles: table(option, role),
 };
 
-const ENTRY: Record<keyof Entry, Check> = {
+const ENTRY: Record<Exclude<keyof Entry, "packed">, Check> = {
   ...BEHAVIOUR,
   about: text(),
   names: list(name),

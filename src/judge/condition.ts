@@ -74,12 +74,13 @@ function readPattern(args: Arguments, takesValue: (name: string) => boolean): Om
 
 /** Of a program and one token that can only be the name of a subcommand. It spares a hook reading each rule's pattern. */
 export function conditionOfName(token: string, syntax: Syntax): Condition | undefined {
-  const child = syntax.subcommand(token);
-  const { same_as, skips, operands } = syntax.entry;
-  const isShort = (same_as ?? child?.entry.same_as) !== undefined || (skips !== undefined && token.startsWith(skips));
+  const key = syntax.keyOf(token);
+  const { same_as, skips, operands, commands } = syntax.entry;
+  const child = key === undefined ? undefined : commands?.[key];
+  const isShort = (same_as ?? child?.same_as) !== undefined || (skips !== undefined && token.startsWith(skips));
   if (isShort || token[0] === "/" || (!child && operands !== undefined && roleAt(syntax.operands, 0) !== "text"))
     return undefined;
-  const name = child?.path.at(-1) ?? token;
+  const name = key ?? token;
   return { operands: [name.endsWith("*") ? token : name], paths: [], options: [], detour: undefined, guesses: {} };
 }
 

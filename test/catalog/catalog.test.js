@@ -21,16 +21,19 @@ for (const file of catalogFiles()) {
 
 test("it holds at least 300 programs", () => assert.ok(catalog.names().length >= 300));
 
-test("a script decodes only the programs that it names", () => {
+test("a script decodes only the programs and subcommands that it names", () => {
   const { index, records } = pack(readEntries());
   const decoded = new Set();
+  let size = 0;
   function recordAt(start, length) {
-    decoded.add(new RegExp(`^\\S+ (\\S+) ${start} `, "m").exec(index)[1]);
+    decoded.add(new RegExp(`^\\S+ (\\S+) ${start} `, "m").exec(index)?.[1] ?? "a subcommand");
+    size += length;
     return records.slice(start, start + length);
   }
   const collector = new Collector(settingsFor(new Catalog([], { index, recordAt })), new Work());
   collector.read([{ kind: "script", script: "sudo git log | gsed 1q; frobnicate" }], ["/repo"], undefined);
-  assert.equal([...decoded].sort(), ["git", "sed", "sudo"]);
+  assert.equal([...decoded].sort(), ["a subcommand", "git", "sed", "sudo"]);
+  assert.ok(size < JSON.stringify(readEntries().find(({ name }) => name === "git")).length / 2);
 });
 
 test("the build refuses an entry that is wrong, undescribed or there twice", async () => {
