@@ -215,7 +215,11 @@ export class Arguments {
   private takeOptionWord(point: Point, word: Word): Move[] {
     const { syntax } = point;
     const start = word.pieces[0] ?? "";
-    this.work.spend(8 * start.length + (word.value === undefined ? 40 + word.spelled.length : 0));
+    // To lengthen a name, or to tell npm's from a bundle, looks at every option.
+    const isSought = syntax.option(start) === undefined && syntax.inherited("abbreviates") !== undefined;
+    this.work.spend(
+      8 * start.length + (isSought ? 100 : 0) + (word.value === undefined ? 40 + word.spelled.length : 0),
+    );
     const isSilent = syntax.bundles === undefined && mayBeBundle(start, syntax);
     this.hasGuessedBundling ||= isSilent;
     if (!isSilent || this.guesses.bundles !== undefined) return this.takeOptionsIn(point, word, this.guesses);

@@ -205,7 +205,7 @@ export class Collector implements Reading {
         break;
       }
       case "code": {
-        this.work.spend(start.code.length);
+        this.work.spend(3 * start.code.length);
         const doubt = place.doubt ?? "inline code may start it";
         const within: Place = { ...aside(), nesting: place.nesting + 1, guess: "match", doubt, input: NO_INPUT };
         const found: Start[] = start.language

@@ -73,7 +73,7 @@ interface Walk {
 }
 
 const INVOCATION_COST = 350;
-const MOVE_COST = 16;
+const MOVE_COST = 28;
 const UNKNOWN_OPTION: Option = { name: "", spec: undefined, arity: undefined };
 
 const startsCommand = ({ operands }: Syntax): boolean => operands.first.some(isCommandRole);

@@ -36,7 +36,7 @@ interface State extends Progress {
 }
 
 const MAX_BITS = 29;
-const STEP_COST = 8;
+const STEP_COST = 14;
 
 class Search {
   private may = false;
