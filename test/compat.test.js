@@ -1,5 +1,6 @@
 // The files under compat/ are frozen. A failure here is mended with a migration, never by writing them again.
 import { readFileSync } from "node:fs";
+import { judge } from "rulesc/judge";
 import { loadPrograms } from "rulesc/programs";
 import { loadPolicy } from "rulesc/runtime";
 import { test } from "uvu";
@@ -36,6 +37,15 @@ test("a version 1 table opens with patterns that no longer compile, and they for
 test("a version 1 table keeps its public_env", () => {
   const { settings } = loadPolicy(bytesOf("v1/public-env.bin")).rules();
   assert.equal(settings, { wrappers: [], harmlessEnv: [], publicEnv: ["HOME"], programs: [] });
+});
+
+test("a version 1 table keeps its entries for programs, and they mean what they did", () => {
+  const policy = loadPolicy(bytesOf("v1/entries.bin"));
+  const scripts = ["shp -r eu rm -y a", "ship exec web wipe", "git tidy", "ship destroy"];
+  assert.equal(
+    scripts.map((script) => judge(policy, script).decision),
+    ["forbidden", "forbidden", "forbidden", undefined],
+  );
 });
 
 test.run();

@@ -13,7 +13,7 @@ import type { SourceFile } from "./source-file.ts";
 import type { TomlTable } from "./toml.ts";
 
 function report({ keys, message, unknown }: Fault, programs: TomlTable, file: SourceFile): void {
-  const nearest = unknown && (didYouMean(unknown.word, unknown.known) ?? `it reads ${unknown.known.join(", ")}`);
+  const nearest = unknown && (didYouMean(unknown.word, unknown.known) ?? `write one of ${unknown.known.join(", ")}`);
   file.report("error", {
     code: unknown?.isKey ? "unknown-key" : "invalid-settings",
     message: shorten(message, 300),

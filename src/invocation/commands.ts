@@ -14,24 +14,17 @@ import { evaluatedTexts, readBash } from "../script/bash/read.ts";
 import { changeBy } from "../script/builtins.ts";
 import { type Path, UNKNOWN_PATH } from "../script/paths.ts";
 import { foldersOf } from "../script/shell-state.ts";
-import {
-  type Assignment,
-  type Input,
-  NO_INPUT,
-  type Printed,
-  type Session,
-  type Step,
-  UNKNOWN_SYNTAX,
-} from "../script/step.ts";
+import { type Assignment, type Input, NO_INPUT, type Session, type Step, UNKNOWN_SYNTAX } from "../script/step.ts";
 import { anyWords, doubtAbout, knownWord, textOf, type Word, withStart } from "../script/word.ts";
 import { type Block, type Command, emptyBlock, type Reading, type ReadingSettings } from "./command.ts";
 import type { Invocation } from "./invocation.ts";
 import { workingFolders } from "./meanings.ts";
+import { printedBy } from "./printed.ts";
 import { invoke, isNamesake, KnownProgram, keyOf, mayHaveKey } from "./programs.ts";
 import { unwrapFind } from "./readers/find.ts";
 import { commandsIn } from "./readers/inline-code.ts";
 import { unwrapShell } from "./readers/shell.ts";
-import { mayPrint, mayStart } from "./screen.ts";
+import { mayStart } from "./screen.ts";
 import { isUnreadableInput, type Start, scriptOf, type Unwrapped } from "./start.ts";
 import { startedByEnvironment, unwrap } from "./unwrap.ts";
 import { WrittenFiles } from "./written-files.ts";
@@ -89,7 +82,7 @@ export class Collector implements Reading {
       work,
       harmlessEnv,
       publicEnv,
-      printedBy: (words) => this.printedBy(words),
+      printedBy: (words) => printedBy(words, catalog, work),
       tampered: new Set(),
       functions: new Set(),
       quotedTexts: [],
@@ -136,27 +129,6 @@ export class Collector implements Reading {
       for (const { text, script } of evaluatedTexts(this.session))
         this.guess(script, perhapsMoved(place), `the script can evaluate the text ${quoted(text)}`);
     }
-  }
-
-  private printedBy(words: readonly Word[]): Printed | undefined {
-    const [program] = words;
-    // `./pwd` is the project's own.
-    const key = program?.value === undefined || /^[^/]+\//.test(program.value) ? undefined : keyOf(program);
-    const syntax = key === undefined ? UNKNOWN_PROGRAM : this.catalog.program(key).syntax;
-    if (!mayPrint(words, syntax, this.work)) return undefined;
-    const invocation = invoke(words, syntax, this.catalog, this.work);
-    const { prints, uses, hasUnknownOption } = invocation;
-    if (prints === "input" || prints === "words" || unwrap(invocation, NO_INPUT, this.work).starts.length > 0)
-      return undefined;
-    if (prints !== "temporary") return prints === "setup" || !hasUnknownOption ? prints : undefined;
-    // A template is made where it says, unless an option sends it to the temporary folder.
-    const isThere = uses.every(
-      ({ word, option, at }) =>
-        at === words.length ||
-        /^\/tmp\/[^/]+$/.test(word.value ?? "") ||
-        (!option && !word.value?.includes("/") && words.some(({ value }) => /^-\w*t$/.test(value ?? ""))),
-    );
-    return isThere && !hasUnknownOption ? prints : undefined;
   }
 
   private guess(script: string, place: Place, why: string): void {

@@ -181,9 +181,7 @@ class Search {
   }
 
   private pathAnswer(operand: Operand, token: string): Answer {
-    const asText = this.wordAnswer(operand.word, token);
-    const asPath = asText === "yes" ? asText : this.comparison.isPath(operand, token);
-    return asPath === "no" ? asText : asPath;
+    return this.wordAnswer(operand.word, token) === "yes" ? "yes" : this.comparison.isPath(operand, token);
   }
 
   private nameAnswer({ name, spec, arity, cancels }: Option, wanted: WantedOption, { syntax }: Point): Answer {
