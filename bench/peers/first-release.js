@@ -15,5 +15,5 @@ export async function firstRelease(parent) {
   symlinkSync(join(ROOT, "node_modules"), join(cwd, "node_modules"));
   execFileSync(process.execPath, ["scripts/build.mjs"], { cwd });
   const load = (name) => import(pathToFileURL(join(cwd, "dist", name)));
-  return { ...(await load("runtime.js")), ...(await load("judge.js")) };
+  return { ...(await load("runtime.js")), ...(await load("judge.js")), program: join(cwd, "dist/cli/main.cjs") };
 }

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { toBytes } from "../../dist/index.js";
 import { judge } from "../../dist/judge.js";
 import { RULESC } from "../codex.js";
@@ -9,6 +10,8 @@ import { firstRelease } from "../peers/first-release.js";
 import { against, showTime, table } from "../report.js";
 import { race, raceProcesses, runProcess } from "../timing.js";
 import { fresh, richScriptsOf, rulesOf, scriptsOf, tableOf } from "../workload.js";
+
+const STARTER = fileURLToPath(new URL("../../compiled/policy.bin", import.meta.url));
 
 const filled = (text) => text.repeat(Math.floor(2 ** 20 / text.length));
 const HOSTILE = {
@@ -27,7 +30,7 @@ const HOSTILE = {
   "`{a,b}` 40 times in one word": `echo ${"{a,b}".repeat(40)}`,
 };
 
-async function inProcess(rules, policy, chart, folder) {
+async function inProcess(rules, policy, chart, first) {
   const scripts = richScriptsOf(rules);
   const askGemini = gemini(rules);
   const options = { cwd: "/repo", home: "/home/user" };
@@ -39,7 +42,6 @@ async function inProcess(rules, policy, chart, folder) {
     ...rules,
     ...rulesOf(100_000).map((rule) => ({ ...rule, pattern: [`other-${rule.pattern[0]}`, ...rule.pattern.slice(1)] })),
   ]);
-  const first = await firstRelease(folder);
   const firstPolicy = first.loadPolicy(toBytes(policy));
   const time = await race("the deep reading", {
     first: { inputs: scripts, prepare: fresh, run: (script) => first.judge(firstPolicy, script, options) },
@@ -62,32 +64,39 @@ async function inProcess(rules, policy, chart, folder) {
 export async function run({ folder, chart }) {
   const rules = rulesOf(1000);
   const policy = tableOf(rules);
-  const judgeTable = await inProcess(rules, policy, chart, folder);
+  const first = await firstRelease(folder);
+  const judgeTable = await inProcess(rules, policy, chart, first);
   const bytes = join(folder, "deep.bin");
   writeFileSync(bytes, toBytes(policy));
-  const callWith = (command) => [
-    [process.execPath, RULESC, "hook", "claude", bytes],
+  const callWith = (command, path = bytes, program = RULESC) => [
+    [process.execPath, program, "hook", "claude", path],
     JSON.stringify({ hook_event_name: "PreToolUse", cwd: "/repo", tool_name: "Bash", tool_input: { command } }),
   ];
   const allowed = (scripts, syntax) =>
     scripts.find((script) => script.includes(syntax) && judge(policy, script).decision === "allow");
-  const calls = {
-    plain: callWith(allowed(scriptsOf(rules), "&&")),
-    parsed: callWith(allowed(richScriptsOf(rules), '"id-$(')),
-    denied: callWith(scriptsOf(rules).find((script) => judge(policy, script).decision === "forbidden")),
-  };
-  for (const [name, call] of Object.entries(calls))
-    assert.match(runProcess(...call).stdout, name === "denied" ? /"deny"/ : /"allow"/);
+  const forbidden = scriptsOf(rules).find((script) => judge(policy, script).decision === "forbidden");
+  const kinds = [
+    ["starter", "plain", 1.5, "git status --short && ls -la src", STARTER],
+    ["starter", "needs the full parser", 1.7, 'git status --short 2>&1 && ls -la "src/$(pwd)"', STARTER],
+    ["1,000", "plain", 1.5, allowed(scriptsOf(rules), "&&"), bytes],
+    ["1,000", "needs the full parser", 1.7, allowed(richScriptsOf(rules), '"id-$('), bytes],
+    ["1,000", "plain, and denied", 1.5, forbidden, bytes],
+  ];
+  const calls = {};
+  for (const [at, [, , , script, path]] of kinds.entries()) {
+    for (const [name, program] of Object.entries({ now: RULESC, first: first.program })) {
+      const call = (calls[`${name} ${at}`] = callWith(script, path, program));
+      assert.match(runProcess(...call).stdout, script === forbidden ? /"deny"/ : /"allow"/);
+    }
+  }
   const time = raceProcesses("the hook", { node: [[process.execPath, "-e", "0"]], ...calls }, 61);
-  const hookRows = [
-    ["plain", "plain", 1.5],
-    ["needs the full parser", "parsed", 1.7],
-    ["plain, and denied", "denied", 1.5],
-  ].map(([Script, key, target]) => ({
+  const hookRows = kinds.map(([Rules, Script, target], at) => ({
+    Rules,
     Script,
     "`node -e 0`": showTime(time.node),
-    "`hook`": showTime(time[key]),
-    "Our cost": against(time[key] / time.node, target, true),
+    "`hook`": showTime(time[`now ${at}`]),
+    "Our cost": against(time[`now ${at}`] / time.node, target, true),
+    "Release 1's": against(time[`first ${at}`] / time.node),
   }));
 
   const hostile = raceProcesses(
@@ -102,7 +111,7 @@ export async function run({ folder, chart }) {
   }));
   return (
     judgeTable +
-    table("The hook as a whole process, on a table of 1,000 rules", hookRows) +
+    table("The hook as a whole process, on a table", hookRows) +
     table("The hook on scripts at the limits", hostileRows)
   );
 }

@@ -17,7 +17,6 @@ import { foldersOf } from "../script/shell-state.ts";
 import { type Assignment, type Input, NO_INPUT, type Session, type Step, UNKNOWN_SYNTAX } from "../script/step.ts";
 import { anyWords, doubtAbout, knownWord, textOf, type Word, withStart } from "../script/word.ts";
 import { type Block, type Command, emptyBlock, type Reading, type ReadingSettings } from "./command.ts";
-import type { Invocation } from "./invocation.ts";
 import { workingFolders } from "./meanings.ts";
 import { printedBy } from "./printed.ts";
 import { invoke, isNamesake, KnownProgram, keyOf, mayHaveKey } from "./programs.ts";
@@ -317,13 +316,14 @@ export class Collector implements Reading {
     }
   }
 
-  private unwrapped(syntax: Syntax, invocation: Invocation, { words, step }: Command): Unwrapped {
+  private unwrapped(program: KnownProgram, { input }: Step): Unwrapped {
+    const { syntax, words } = program;
     const { reader } = syntax.entry;
-    if (reader === "shell") return unwrapShell(syntax.path[0] ?? "", words, step.input, this.session.mayBeFed);
+    if (reader === "shell") return unwrapShell(syntax.path[0] ?? "", words, input, this.session.mayBeFed);
     if (reader === "find") return unwrapFind(words, syntax, this.work);
     if (reader === "eval") return { starts: scriptOf(words.slice(words[1]?.value === "--" ? 2 : 1)) };
-    const unwrapped = unwrap(invocation, step.input, this.work);
-    const isUnfed = step.input.texts.length === 0 && !step.input.source && words.slice(0, 1).some(isNamesake);
+    const unwrapped = unwrap(program.invocation(this.work), input, this.work);
+    const isUnfed = input.texts.length === 0 && !input.source && words.slice(0, 1).some(isNamesake);
     return isUnfed
       ? { ...unwrapped, starts: unwrapped.starts.filter((start) => !isUnreadableInput(start)) }
       : unwrapped;
@@ -335,8 +335,7 @@ export class Collector implements Reading {
     if (environment && !this.environmentReaders.has(syntax)) this.environmentReaders.set(syntax, { program, place });
     const byEnvironment = environment ? startedByEnvironment(program, place.assignments, this.work) : NONE;
     if (byEnvironment.length === 0 && !mayStart(command.words, syntax, this.work)) return;
-    const invocation = program.invocation(this.work);
-    const { starts, problem, variables = NONE } = this.unwrapped(syntax, invocation, command);
+    const { starts, problem, variables = NONE } = this.unwrapped(program, command.step);
     for (const start of byEnvironment) starts.push(start);
     const kind =
       transparent !== undefined
@@ -351,6 +350,7 @@ export class Collector implements Reading {
     }
     if (starts.length === 0) return;
     command.starts = starts;
+    const invocation = program.invocation(this.work);
     const isElsewhere = invocation.syntaxes.some(({ entry }) => entry.elsewhere);
     const within: Place = {
       ...place,
@@ -380,8 +380,7 @@ export class Collector implements Reading {
     const { syntax } = this.catalog.program(name);
     const further = program.count === "one" ? [] : [{ ...program, count: "any" as const }];
     const words = [knownWord(name), ...further, ...command.words.slice(1)];
-    const invocation = invoke(words, syntax, this.catalog, this.work);
-    return this.unwrapped(syntax, invocation, { ...command, words }).starts.length > 0;
+    return this.unwrapped(new KnownProgram(words, syntax, this.catalog), command.step).starts.length > 0;
   }
 
   private guessAliases(words: readonly Word[], place: Place): void {

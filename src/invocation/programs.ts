@@ -64,7 +64,7 @@ export function invoke(words: readonly Word[], syntax: Syntax, catalog: Catalog,
 /** A command of a program that the catalog knows. Its arguments are read when they are first needed. */
 export class KnownProgram {
   readonly syntax: Syntax;
-  private readonly words: readonly Word[];
+  readonly words: readonly Word[];
   private readonly catalog: Catalog;
   private known: Invocation | undefined = undefined;
 
