@@ -4,8 +4,12 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir, totalmem } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { setFlagsFromString } from "node:v8";
 import { drawChart } from "./chart.js";
 import { progress } from "./timing.js";
+
+// Node 20 can crash when it deoptimizes a function into which it has inlined a call to Cedar's WebAssembly.
+setFlagsFromString("--no-turbo-inline-js-wasm-calls");
 
 const SECTIONS = ["matching", "engines", "processes", "modules", "deep", "review"];
 const { values, positionals } = parseArgs({ options: { write: { type: "boolean" } }, allowPositionals: true });

@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
 import { measure } from "mitata";
 
 export const median = (values) => values.toSorted((left, right) => left - right)[values.length >> 1];
@@ -67,10 +68,9 @@ export function runProcess([program, ...args], input = "", expectedStatus = 0) {
 /** The same for whole processes, each given as `[argv, stdin, exit code]`. */
 export function raceProcesses(title, contenders, rounds) {
   progress(title);
-  const samples = Array.from({ length: rounds }, () =>
-    Object.values(contenders).map((call) => runProcess(...call).nanoseconds),
-  );
-  return typicalTimes(contenders, samples);
+  const timer = [process.execPath, fileURLToPath(new URL("process-rounds.js", import.meta.url))];
+  const { stdout } = runProcess(timer, JSON.stringify({ calls: Object.values(contenders), rounds }));
+  return typicalTimes(contenders, JSON.parse(stdout));
 }
 
 /** Through a shell, because a child inherits the peak of the process that forked it. */

@@ -915,10 +915,14 @@ function bashScriptOf(argv: Argv, platform?: Platform): string | undefined {
 }
 
 /** For each ASCII character: 0 if it ends a bare word, 1 if it is plain, 3 if it can make a word no program. */
-const CHARACTER_KINDS = Uint8Array.from({ length: 128 }, (_, code) => {
-  const character = String.fromCharCode(code);
-  return /[\s'"&|;<>(){}[\]*?\\~^#$`]/.test(character) ? 0 : /[!\d=%@]/.test(character) ? 3 : 1;
-});
+function characterKinds(): Uint8Array {
+  const kinds = new Uint8Array(128).fill(1);
+  for (const character of " \t\n\v\f\r'\"&|;<>(){}[]*?\\~^#$`") kinds[character.charCodeAt(0)] = 0;
+  for (const character of "!0123456789=%@") kinds[character.charCodeAt(0)] = 3;
+  return kinds;
+}
+
+const CHARACTER_KINDS = characterKinds();
 
 /** The whole of a word that has quotes, and where it ends; `undefined` if it makes the script opaque. */
 function readQuotedWord(script: string, start: number): [word: string, end: number] | undefined {
@@ -945,9 +949,13 @@ const KEYWORDS = "if for while until case select function export declare typeset
 );
 
 /** For each first letter, a bit for the length of each keyword. Most programs then need no closer look. */
-const KEYWORD_LENGTHS = Uint16Array.from({ length: 128 }, (_, code) =>
-  KEYWORDS.reduce((bits, keyword) => (keyword.charCodeAt(0) === code ? bits | (1 << keyword.length) : bits), 0),
-);
+function keywordLengths(): Uint16Array {
+  const lengths = new Uint16Array(128);
+  for (const keyword of KEYWORDS) lengths[keyword.charCodeAt(0)]! |= 1 << keyword.length;
+  return lengths;
+}
+
+const KEYWORD_LENGTHS = keywordLengths();
 
 const NOT_A_PROGRAM = new RegExp(`^(?:(?:!|-?\\d+|${KEYWORDS.join("|")})$|(?:[A-Za-z1-9]\\w*|_\\w+)(?:\\+?=|[%@]))`);
 

@@ -8,7 +8,9 @@ const { readFileSync } = require("node:fs");
 const { Script } = require("node:vm");
 
 const pathFor = (filename) => `${filename}.${process.version}-${process.platform}-${process.arch}.bytecode`;
-const wrapped = (source) => `(function(module,exports,require,__dirname){${source}\n})`;
+const [OPENING, CLOSING] = ["(function(module,exports,require,__dirname){", "\n})"].map((text) => Buffer.from(text));
+/** Joined as bytes, since a second copy as a string is enough to start a garbage collection. */
+const wrapped = (source) => Buffer.concat([OPENING, source, CLOSING]).toString();
 
 function savedBytecode(filename, source) {
   try {

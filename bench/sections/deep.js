@@ -1,17 +1,14 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { toBytes } from "../../dist/index.js";
 import { judge } from "../../dist/judge.js";
 import { RULESC } from "../codex.js";
 import { gemini } from "../peers/engines.js";
 import { firstRelease } from "../peers/first-release.js";
-import { against, showTime, table } from "../report.js";
+import { against, showSize, showTime, table } from "../report.js";
 import { race, raceProcesses, runProcess } from "../timing.js";
 import { fresh, richScriptsOf, rulesOf, scriptsOf, tableOf } from "../workload.js";
-
-const STARTER = fileURLToPath(new URL("../../compiled/policy.bin", import.meta.url));
 
 const filled = (text) => text.repeat(Math.floor(2 ** 20 / text.length));
 const HOSTILE = {
@@ -43,9 +40,15 @@ async function inProcess(rules, policy, chart, first) {
     ...rulesOf(100_000).map((rule) => ({ ...rule, pattern: [`other-${rule.pattern[0]}`, ...rule.pattern.slice(1)] })),
   ]);
   const firstPolicy = first.loadPolicy(toBytes(policy));
+  const rulesc = { inputs: scripts, prepare: fresh, run: (script) => judge(policy, script, options) };
+  // Apart from the others, so that neither release follows Gemini's garbage.
+  const releases = await race(
+    "the deep reading, beside release 1",
+    { rulesc, first: { ...rulesc, run: (script) => first.judge(firstPolicy, script, options) } },
+    61,
+  );
   const time = await race("the deep reading", {
-    first: { inputs: scripts, prepare: fresh, run: (script) => first.judge(firstPolicy, script, options) },
-    rulesc: { inputs: scripts, prepare: fresh, run: (script) => judge(policy, script, options) },
+    rulesc,
     larger: { inputs: scripts, prepare: fresh, run: (script) => judge(larger, script, options) },
     gemini: { inputs: scripts.slice(0, 96), prepare: fresh, run: askGemini, isAsync: true },
   });
@@ -55,63 +58,72 @@ async function inProcess(rules, policy, chart, first) {
       "Gemini CLI": showTime(time.gemini),
       "`judge`": showTime(time.rulesc),
       "Faster by": against(time.gemini / time.rulesc, 10),
-      "Against release 1": against(time.rulesc / time.first, 1.5, true),
+      "Against release 1": against(releases.rulesc / releases.first, 1.5, true),
       "With 100,000 more rules for other programs": showTime(time.larger),
     },
   ]);
+}
+
+function hookCall(command, path, program = RULESC) {
+  const input = { hook_event_name: "PreToolUse", cwd: "/repo", tool_name: "Bash", tool_input: { command } };
+  return [[process.execPath, program, "hook", "claude", path], JSON.stringify(input)];
+}
+
+function writeTable(policy, folder, size) {
+  const path = join(folder, `deep-${size}.bin`);
+  writeFileSync(path, toBytes(policy));
+  return path;
+}
+
+function everydayHooks(folder, first) {
+  const kinds = [100, 1000].flatMap((size) => {
+    const rules = rulesOf(size);
+    const policy = tableOf(rules);
+    const path = writeTable(policy, folder, size);
+    const find = (scripts, syntax, decision) =>
+      scripts.find((script) => script.includes(syntax) && judge(policy, script).decision === decision);
+    return [
+      ["plain", 1.5, find(scriptsOf(rules), "&&", "allow"), /"allow"/],
+      ["needs the full parser", 1.7, find(richScriptsOf(rules), '"id-$(', "allow"), /"allow"/],
+      ["plain, and denied", 1.5, find(scriptsOf(rules), "", "forbidden"), /is forbidden/],
+    ].map(([name, target, script, reply]) => ({ size, path, name, target, script, reply }));
+  });
+  const calls = {};
+  for (const [at, { script, path, reply }] of kinds.entries()) {
+    for (const [release, program] of Object.entries({ now: RULESC, first: first.program })) {
+      const call = (calls[`${release} ${at}`] = hookCall(script, path, program));
+      assert.match(runProcess(...call).stdout, reply);
+    }
+  }
+  const time = raceProcesses("the hook", { node: [[process.execPath, "-e", "0"]], ...calls }, 61);
+  const rows = kinds.map(({ size, name, target }, at) => ({
+    Rules: showSize(size),
+    Script: name,
+    "`node -e 0`": showTime(time.node),
+    "`hook`": showTime(time[`now ${at}`]),
+    "Our cost": against(time[`now ${at}`] / time.node, target, true),
+    "Release 1's": against(time[`first ${at}`] / time.node),
+  }));
+  return table("The hook as a whole process, on a table", rows);
+}
+
+function hostileHooks(policy, path) {
+  const calls = Object.fromEntries(Object.entries(HOSTILE).map(([name, script]) => [name, hookCall(script, path)]));
+  const rows = Object.entries(raceProcesses("hostile scripts", calls, 3)).map(([Script, nanoseconds]) => ({
+    Script,
+    Answer: judge(policy, HOSTILE[Script]).decision ?? "none",
+    "Whole process (target ≤ 1 s)": showTime(nanoseconds) + (nanoseconds > 1e9 ? " (**missed**)" : ""),
+  }));
+  return table("The hook on scripts at the limits", rows);
 }
 
 export async function run({ folder, chart }) {
   const rules = rulesOf(1000);
   const policy = tableOf(rules);
   const first = await firstRelease(folder);
-  const judgeTable = await inProcess(rules, policy, chart, first);
-  const bytes = join(folder, "deep.bin");
-  writeFileSync(bytes, toBytes(policy));
-  const callWith = (command, path = bytes, program = RULESC) => [
-    [process.execPath, program, "hook", "claude", path],
-    JSON.stringify({ hook_event_name: "PreToolUse", cwd: "/repo", tool_name: "Bash", tool_input: { command } }),
-  ];
-  const allowed = (scripts, syntax) =>
-    scripts.find((script) => script.includes(syntax) && judge(policy, script).decision === "allow");
-  const forbidden = scriptsOf(rules).find((script) => judge(policy, script).decision === "forbidden");
-  const kinds = [
-    ["starter", "plain", 1.5, "git status --short && ls -la src", STARTER],
-    ["starter", "needs the full parser", 1.7, 'git status --short 2>&1 && ls -la "src/$(pwd)"', STARTER],
-    ["1,000", "plain", 1.5, allowed(scriptsOf(rules), "&&"), bytes],
-    ["1,000", "needs the full parser", 1.7, allowed(richScriptsOf(rules), '"id-$('), bytes],
-    ["1,000", "plain, and denied", 1.5, forbidden, bytes],
-  ];
-  const calls = {};
-  for (const [at, [, , , script, path]] of kinds.entries()) {
-    for (const [name, program] of Object.entries({ now: RULESC, first: first.program })) {
-      const call = (calls[`${name} ${at}`] = callWith(script, path, program));
-      assert.match(runProcess(...call).stdout, script === forbidden ? /"deny"/ : /"allow"/);
-    }
-  }
-  const time = raceProcesses("the hook", { node: [[process.execPath, "-e", "0"]], ...calls }, 61);
-  const hookRows = kinds.map(([Rules, Script, target], at) => ({
-    Rules,
-    Script,
-    "`node -e 0`": showTime(time.node),
-    "`hook`": showTime(time[`now ${at}`]),
-    "Our cost": against(time[`now ${at}`] / time.node, target, true),
-    "Release 1's": against(time[`first ${at}`] / time.node),
-  }));
-
-  const hostile = raceProcesses(
-    "hostile scripts",
-    Object.fromEntries(Object.entries(HOSTILE).map(([name, script]) => [name, callWith(script)])),
-    3,
-  );
-  const hostileRows = Object.entries(hostile).map(([Script, nanoseconds]) => ({
-    Script,
-    Answer: judge(policy, HOSTILE[Script]).decision ?? "none",
-    "Whole process (target ≤ 1 s)": showTime(nanoseconds) + (nanoseconds > 1e9 ? " (**missed**)" : ""),
-  }));
   return (
-    judgeTable +
-    table("The hook as a whole process, on a table", hookRows) +
-    table("The hook on scripts at the limits", hostileRows)
+    (await inProcess(rules, policy, chart, first)) +
+    everydayHooks(folder, first) +
+    hostileHooks(policy, writeTable(policy, folder, 1000))
   );
 }

@@ -10,7 +10,6 @@ import type { Catalog } from "../catalog/catalog.ts";
 import { isPathRole } from "../catalog/schema.ts";
 import type { Syntax } from "../catalog/syntax.ts";
 import { Arguments, type Move, type Point } from "../invocation/arguments.ts";
-import { roleAt } from "../invocation/operands.ts";
 import { type Guesses, mayBeBundle, type Option } from "../invocation/options.ts";
 import { knownWords } from "../script/word.ts";
 
@@ -70,18 +69,6 @@ function readPattern(args: Arguments, takesValue: (name: string) => boolean): Om
     move = first?.to.awaited?.isGuess && !(mayTakeNext && isValued) ? second : first;
   }
   return { operands, paths, options, detour };
-}
-
-/** Of a program and one token that can only be the name of a subcommand. It spares a hook reading each rule's pattern. */
-export function conditionOfName(token: string, syntax: Syntax): Condition | undefined {
-  const key = syntax.keyOf(token);
-  const { same_as, skips, operands, commands } = syntax.entry;
-  const child = key === undefined ? undefined : commands?.[key];
-  const isShort = (same_as ?? child?.same_as) !== undefined || (skips !== undefined && token.startsWith(skips));
-  if (isShort || token[0] === "/" || (!child && operands !== undefined && roleAt(syntax.operands, 0) !== "text"))
-    return undefined;
-  const name = key ?? token;
-  return { operands: [name.endsWith("*") ? token : name], paths: [], options: [], detour: undefined, guesses: {} };
 }
 
 /** `tokens` start with the program. A command must meet all the conditions to match for certain. */

@@ -50,7 +50,7 @@ export function groupsOf(commands: readonly AssessedCommand[]): Group[] {
 }
 
 export function judgementOf(assessment: Assessment): Judgement {
-  const { decision, commands, gaps } = assessment;
+  const { decision, deciding, commands, gaps } = assessment;
   const sure = new Map<PrefixRule, RuleMatch>();
   const sureMatchOf = (rule: PrefixRule): RuleMatch => {
     const match = sure.get(rule) ?? matchOf(rule);
@@ -59,6 +59,7 @@ export function judgementOf(assessment: Assessment): Judgement {
   };
   function judged({ text, members }: Group): JudgedCommand {
     const judgedCommand: JudgedCommand = { text, depth: members[0]?.depth ?? 0, matches: [] };
+    if (members.every(({ findings, allowedBy }) => findings.length + allowedBy.length === 0)) return judgedCommand;
     // An allow rule covers the command only if every value has one.
     const isAllowed = members.every(({ allowedBy }) => allowedBy.length > 0);
     const doubts = new Map<PrefixRule, string | undefined>();
@@ -76,9 +77,15 @@ export function judgementOf(assessment: Assessment): Judgement {
   }
   const reason = reasonFor(assessment);
   // Of a command that a restriction caught, it says little that no allow rule covers it.
-  const caught = new Set(commands.filter(({ findings }) => findings.length > 0).map(({ command }) => command));
-  const telling = gaps.filter((gap) => typeof gap === "string" || !caught.has(gap));
-  const unproved = [...new Set(telling.slice(0, MAX_UNPROVED).map(sentenceFor))];
+  const caught =
+    deciding && new Set(commands.filter(({ findings }) => findings.length > 0).map(({ command }) => command));
+  const unproved: string[] = [];
+  const telling = caught ? gaps.filter((gap) => typeof gap === "string" || !caught.has(gap)) : gaps;
+  for (const gap of telling.slice(0, MAX_UNPROVED)) {
+    // With no other cause, the reason is the first gap.
+    const sentence = gap === gaps[0] && decision === undefined && reason !== undefined ? reason : sentenceFor(gap);
+    if (!unproved.includes(sentence)) unproved.push(sentence);
+  }
   const listed = groupsOf(commands).map(judged);
   return reason === undefined
     ? { decision, commands: listed, unproved }

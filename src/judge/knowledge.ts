@@ -9,7 +9,7 @@ import { type PolicyParts, partsOf } from "../runtime/policy.ts";
 import { prefixRulesOf, programKey } from "../runtime/table/table.ts";
 import type { MatchOptions, Policy, PrefixRule } from "../runtime/types.ts";
 import type { Path } from "../script/paths.ts";
-import { type Condition, conditionOfName, conditionsOf } from "./condition.ts";
+import { type Condition, conditionsOf } from "./condition.ts";
 import { RuleIndex } from "./rule-index.ts";
 
 export interface Context {
@@ -80,8 +80,8 @@ export class Knowledge implements ReadingSettings {
     if (!index) {
       const { syntax } = this.catalog.program(key);
       const conditionFor = (token: string): Condition | undefined =>
-        conditionOfName(token, syntax) ?? this.conditionsOf([key, token], false, new Work())[0];
-      this.indexes.set(key, (index = new RuleIndex(this.restrictionsOn(key), conditionFor)));
+        this.conditionsOf([key, token], false, new Work())[0];
+      this.indexes.set(key, (index = new RuleIndex(this.restrictionsOn(key), syntax, conditionFor)));
     }
     return index;
   }

@@ -11,7 +11,7 @@ import type { Context } from "./knowledge.ts";
 const MAX_TEXT = 2000;
 
 export const textOfCommand = ({ words }: Pick<Command, "words">): string =>
-  shorten(words.slice(0, MAX_TEXT).map(textOf).join(" "), MAX_TEXT);
+  shorten((words.length > MAX_TEXT ? words.slice(0, MAX_TEXT) : words).map(textOf).join(" "), MAX_TEXT);
 
 /** A command that only an allow rule of its own can prove, or a sentence on syntax. */
 export type Gap = Command | string;

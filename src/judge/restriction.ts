@@ -3,6 +3,7 @@ import { type Syntax, UNKNOWN_PROGRAM } from "../catalog/syntax.ts";
 import { Arguments } from "../invocation/arguments.ts";
 import type { Command } from "../invocation/command.ts";
 import { workingFolders } from "../invocation/meanings.ts";
+import type { Operand } from "../invocation/operands.ts";
 import type { Guesses } from "../invocation/options.ts";
 import { alternativesOf, foldToken } from "../runtime/text.ts";
 import type { PrefixRule } from "../runtime/types.ts";
@@ -31,7 +32,7 @@ export class Subject {
   private readonly key: string;
   private readonly words: readonly Word[];
   private readonly context: Context;
-  private readonly graphs = new Map<string, Arguments>();
+  private graphs: Map<string, Arguments> | undefined;
   private answers: Map<string, Answer> | undefined;
   private whereabouts: Whereabouts | undefined;
 
@@ -45,7 +46,7 @@ export class Subject {
   private graph(guesses: Guesses, asCmdlet: boolean): Arguments {
     const { knowledge, work } = this.context;
     const id = guesses.takesValue || asCmdlet ? `${asCmdlet} ${JSON.stringify(guesses)}` : "";
-    let graph = this.graphs.get(id);
+    let graph = this.graphs?.get(id);
     if (!graph) {
       const syntax = asCmdlet ? knowledge.cmdlet : knowledge.catalog.program(this.key).syntax;
       graph = new Arguments(
@@ -55,12 +56,12 @@ export class Subject {
         work,
         asCmdlet ? { ...guesses, cutsAnyName: true } : guesses,
       );
-      this.graphs.set(id, graph);
+      (this.graphs ??= new Map()).set(id, graph);
     }
     return graph;
   }
 
-  private readonly isPath: Comparison["isPath"] = (operand, token) => {
+  private isPath(operand: Operand, token: string): Answer {
     const { program, step, home } = this.command;
     const { start, work } = this.context;
     const invocation = program?.invocation(work);
@@ -68,7 +69,7 @@ export class Subject {
     for (const folder of this.whereabouts.folders)
       work.spend(40 + folder.length + start.length + operand.word.spelled.length);
     return isPath(operand, token, this.whereabouts);
-  };
+  }
 
   private compareAs(asCmdlet: boolean, tokens: readonly string[], comparison: Comparison): Answer {
     const conditions = this.context.knowledge.conditionsOf(tokens, asCmdlet, comparison.work);
@@ -85,7 +86,7 @@ export class Subject {
     work.spend(4 + id.length / 16);
     let answer = isPartial ? this.answers?.get(id) : undefined;
     if (answer !== undefined) return answer;
-    const comparison = { work, same, isPath: this.isPath, isPartial };
+    const comparison: Comparison = { work, same, isPath: (operand, token) => this.isPath(operand, token), isPartial };
     const asCmdlet = isPowerShell && isCmdlet(this.key, knowledge.catalog.program(this.key).syntax);
     answer = this.compareAs(asCmdlet, tokens, comparison);
     // In PowerShell, `ls` and `rm` may stand for cmdlets.
@@ -112,9 +113,9 @@ export class Subject {
   /** Those with a head of this key that it may match. */
   candidates(head: string): readonly PrefixRule[] {
     const { knowledge, work, isPowerShell } = this.context;
-    return isPowerShell
-      ? knowledge.restrictionsOn(head)
-      : knowledge.indexOn(head).rulesFor(this.graph({}, false), work);
+    if (isPowerShell) return knowledge.restrictionsOn(head);
+    const { syntax } = knowledge.catalog.program(this.key);
+    return knowledge.indexOn(head).rulesFor(this.words, syntax, () => this.graph({}, false), work);
   }
 
   /** For the rule's heads of this key, which may be another name of the program. */

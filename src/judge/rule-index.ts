@@ -4,13 +4,35 @@
 // every text that its own first operand can be, under any reading. `cat ~/.ssh/id_rsa` is filed under the last name of its
 // path, and a command asks for that of each of its words. Any other rule is always tried.
 import type { Work } from "../base/limits.ts";
+import type { Syntax } from "../catalog/syntax.ts";
 import type { Arguments, Move, Point } from "../invocation/arguments.ts";
+import { roleAt } from "../invocation/operands.ts";
 import { alternativesOf } from "../runtime/text.ts";
 import type { PrefixRule } from "../runtime/types.ts";
+import type { Word } from "../script/word.ts";
 import type { Condition } from "./condition.ts";
 
 const MAX_ALTERNATIVES = 64;
 const MOVE_COST = 8;
+const NONE: readonly never[] = [];
+
+/** The operand that a first argument gives, if it can only be a subcommand or plain text. Then nothing need be read. */
+function operandNamed(token: string, syntax: Syntax): string | undefined {
+  const key = syntax.keyOf(token);
+  const { same_as, skips, operands, commands } = syntax.entry;
+  const child = key === undefined ? undefined : commands?.[key];
+  const isShort = (same_as ?? child?.same_as) !== undefined || (skips !== undefined && token.startsWith(skips));
+  if (
+    isShort ||
+    token[0] === "-" ||
+    syntax.style === "slash" ||
+    syntax.style === "tar" ||
+    (!child && operands !== undefined && roleAt(syntax.operands, 0) !== "text")
+  )
+    return undefined;
+  const name = key ?? token;
+  return name.endsWith("*") ? token : name;
+}
 
 /** `undefined` if one is not known. */
 function firstOperandsIn(args: Arguments, work: Work): string[] | undefined {
@@ -42,8 +64,8 @@ function lastNameOf(path: string | undefined): string | undefined {
 
 function file(shelves: Map<string, number[]>, text: string, at: number): void {
   const known = shelves.get(text);
-  if (known) known.push(at);
-  else shelves.set(text, [at]);
+  if (!known) shelves.set(text, [at]);
+  else if (known.at(-1) !== at) known.push(at);
 }
 
 export class RuleIndex {
@@ -53,43 +75,46 @@ export class RuleIndex {
   private readonly others: number[] = [];
 
   /** `conditionFor` gives that of the pattern with only this token after its program. */
-  constructor(rules: readonly PrefixRule[], conditionFor: (token: string) => Condition | undefined) {
+  constructor(rules: readonly PrefixRule[], syntax: Syntax, conditionFor: (token: string) => Condition | undefined) {
     this.rules = rules;
     for (const [at, { pattern, canonicalMatching }] of rules.entries()) {
       const tokens = alternativesOf(pattern[1] ?? []);
       const isPlain = !canonicalMatching && tokens.length > 0 && tokens.length <= MAX_ALTERNATIVES;
       if (!isPlain) this.others.push(at);
       for (const token of isPlain ? tokens : []) {
-        const { operands = [], paths = [] } = (token[0] !== "-" && conditionFor(token)) || {};
-        const [operand, lastName] = [operands[0], lastNameOf(paths[0])];
+        const named = operandNamed(token, syntax);
+        const condition = named === undefined && token[0] !== "-" ? conditionFor(token) : undefined;
+        const [operand, lastName] = [named ?? condition?.operands[0], lastNameOf(condition?.paths[0])];
         if (operand !== undefined) for (const text of new Set([operand, token])) file(this.byOperand, text, at);
         else if (lastName !== undefined) file(this.byLastName, lastName, at);
-        else this.others.push(at);
+        else if (this.others.at(-1) !== at) this.others.push(at);
       }
     }
   }
 
-  /** Those that the command may match, in their order. */
-  rulesFor(args: Arguments, work: Work): readonly PrefixRule[] {
-    const found = new Set(this.others);
-    const add = (shelf: readonly number[] = []): void => {
-      work.spend(1 + shelf.length);
-      for (const at of shelf) found.add(at);
+  /** Those that the command may match, in their order. `syntax` is that of its own program. */
+  rulesFor(words: readonly Word[], syntax: Syntax, read: () => Arguments, work: Work): readonly PrefixRule[] {
+    const shelves = [this.others];
+    const add = (shelf: number[] | undefined): void => {
+      work.spend(1 + (shelf?.length ?? 0));
+      if (shelf) shelves.push(shelf);
     };
+    const first = words[1];
     if (this.byOperand.size > 0) {
-      const texts = firstOperandsIn(args, work);
+      const named = first?.value === undefined ? undefined : operandNamed(first.value, syntax);
+      const texts = named === undefined ? firstOperandsIn(read(), work) : [named];
       if (!texts) return this.rules;
+      // A command that starts with the very words of a pattern matches it, however they are read.
+      for (const text of [first?.value, first?.spelled]) if (text !== undefined && text !== texts[0]) texts.push(text);
       for (const text of texts) add(this.byOperand.get(text));
     }
-    for (let at = 1; this.byLastName.size > 0 && at < args.words.length; at++) {
-      const name = lastNameOf(args.words[at]?.value);
+    for (let at = 1; this.byLastName.size > 0 && at < words.length; at++) {
+      const name = lastNameOf(words[at]?.value);
       if (name === undefined) return this.rules;
       add(this.byLastName.get(name));
     }
-    // A command that starts with the very words of a pattern matches it, however they are read.
-    const first = args.words[1];
-    for (const text of first?.value === first?.spelled ? [first?.value] : [first?.value, first?.spelled])
-      if (text !== undefined) add(this.byOperand.get(text));
-    return [...found].sort((left, right) => left - right).map((at) => this.rules[at] as PrefixRule);
+    const [only = NONE, second] = shelves.filter((shelf) => shelf.length > 0);
+    const found = second ? [...new Set(shelves.flat())].sort((left, right) => left - right) : only;
+    return found.map((at) => this.rules[at] as PrefixRule);
   }
 }

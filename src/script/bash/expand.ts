@@ -112,7 +112,10 @@ function expandTildes(text: string, slots: Slot[], { home, mayChangeHome }: Surr
 }
 
 function spell(text: string, slots: Slot[]): string {
-  return text.replace(/\0(\d+)\0/g, (_, index) => slots[index]!.text);
+  let spelled = "";
+  const parts = text.split("\0");
+  for (let at = 0; at < parts.length; at++) spelled += at % 2 === 0 ? parts[at] : slots[Number(parts[at])]?.text;
+  return spelled;
 }
 
 /**
@@ -120,6 +123,7 @@ function spell(text: string, slots: Slot[]): string {
  * `]` is one.
  */
 function splitAtWildcards(text: string): { stretches: string[]; wildcards: Hole[] } {
+  if (!/[*?[]/.test(text)) return { stretches: [text], wildcards: [] };
   const [open, close] = [text.indexOf("["), text.lastIndexOf("]")];
   const atStars = (part: string): string[] => part.split(/([*?]+)/);
   const parts =
@@ -226,6 +230,7 @@ function spendOn({ text }: WordSource, work: Work): void {
 
 /** zsh expands a `~` that only empty text stands before, as in `$none~`. */
 function mayExposeTilde(text: string, slots: Slot[]): boolean {
+  if (!text.includes("~")) return false;
   const [start] = /^(?:\0\d+\0)+(?=~)/.exec(text) ?? [];
   const mayBeEmpty = ({ kind, text: content, value }: Slot): boolean =>
     kind === "text" ? content === "" : !/\S/.test(value?.pieces.join("") ?? "");

@@ -17,7 +17,7 @@ const SET_BY_SHELL =
 export const isFollowed = (name: string): boolean =>
   !SET_BY_SHELL.test(name) && !isSpecialVariable(name) && !isEvaluatedVariable(name);
 
-const CHOICE_COST = 160;
+const CHOICE_COST = 400;
 
 const withHole = (start: string, hole: Hole): Word => ({ ...unknownWord("", [start, ""]), holes: [hole] });
 
