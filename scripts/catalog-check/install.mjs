@@ -34,6 +34,8 @@ export function install(folder) {
   );
   return [
     ...Object.keys(PACKAGES.conda).map((name) => join(folder, name, "bin")),
+    // Its package does not link dotnet into bin.
+    join(folder, "microsoft/lib/dotnet"),
     join(folder, "npm/node_modules/.bin"),
   ];
 }

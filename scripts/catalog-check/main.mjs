@@ -30,6 +30,14 @@ const subcommandsOf = (syntax) =>
 const entriesIn = (syntax) => (syntax.entry.same_as ? [] : [syntax, ...subcommandsOf(syntax).flatMap(entriesIn)]);
 const onlyReads = ({ entry }) => entry.nature === "reads";
 
+function installedIn(folder) {
+  try {
+    return install(resolve(folder));
+  } catch (error) {
+    return stop(error.message);
+  }
+}
+
 /** Those that the sandbox's user can run. */
 async function namesOnPath(names, run) {
   const script = 'for name; do env which -- "$name" >/dev/null && echo "$name"; done; strace -o /dev/null true';
@@ -101,7 +109,7 @@ const programs = (positionals.length > 0 ? positionals : catalog.names()).map((n
   return syntax.path.length > 0 ? syntax : stop(`the catalog has no program ${JSON.stringify(name)}`);
 });
 
-const run = sandboxOn([...(values.install ? install(resolve(values.install)) : []), process.env.PATH].join(":"));
+const run = sandboxOn([...(values.install ? installedIn(values.install) : []), process.env.PATH].join(":"));
 const names = programs.map(({ path }) => path[0]);
 const found = await namesOnPath(names, run);
 const results = await checkPrograms(

@@ -41,6 +41,7 @@ const OFFLINE = {
   CLOUDSDK_CORE_CHECK_GCE_METADATA: "false",
   DENO_NO_UPDATE_CHECK: "1",
   DOCKER_HOST: `unix://${PLACE.temporary}/no-daemon`,
+  DOTNET_CLI_TELEMETRY_OPTOUT: "1",
   DO_NOT_TRACK: "1",
   GH_NO_UPDATE_NOTIFIER: "1",
   GLAB_CHECK_UPDATE: "false",
@@ -48,6 +49,7 @@ const OFFLINE = {
   MINIKUBE_WANTUPDATENOTIFICATION: "false",
   NO_UPDATE_NOTIFIER: "1",
   PIP_DISABLE_PIP_VERSION_CHECK: "1",
+  POWERSHELL_TELEMETRY_OPTOUT: "1",
   npm_config_offline: "true",
   npm_config_update_notifier: "false",
 };
