@@ -1,5 +1,5 @@
 // The command line starts faster as CommonJS, and faster still if it reads no code that it will not run. So every
-// `import()` of ours becomes a bundle of its own, and unbash is read only when a script needs it.
+// `import()` of ours becomes a bundle of its own, unbash is read only when a script needs it, and re2js when a rule does.
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -17,6 +17,8 @@ const LAZY_UNBASH = `
   let unbash;
   export const parse = (text) => (unbash ??= require("./unbash.cjs")).parse(text);
   export const forEachChild = (node, visit) => unbash.forEachChild(node, visit);`;
+const LAZY_RE2JS = `export const RE2JS = { compile: (pattern) => require("re2js").RE2JS.compile(pattern) };`;
+const LAZY = { unbash: LAZY_UNBASH, re2js: LAZY_RE2JS, nothing: "" };
 
 /**
  * msgpackr's reader without `eval` is CommonJS, of which no bundler can drop the unused part: a tenth of the runtime.
@@ -46,14 +48,15 @@ export async function bundleCli({ version, dependencies }, catalog) {
       });
       bundler.onResolve({ filter: /^\.\/unbash\.cjs$/ }, () => ({ external: true }));
       bundler.onResolve({ filter: /^unbash$/ }, () => ({ path: "unbash", namespace: "lazy" }));
+      bundler.onResolve({ filter: /^re2js$/ }, ({ namespace }) =>
+        namespace === "lazy" ? { external: true } : { path: "re2js", namespace: "lazy" },
+      );
       // commander needs this only for subcommands in other executables, and it takes longer to load than commander.
       bundler.onResolve({ filter: /^node:child_process$/ }, ({ importer }) =>
         /node_modules[\\/]commander[\\/]/.test(importer) ? { path: "nothing", namespace: "lazy" } : undefined,
       );
       bundler.onLoad({ filter: /generated[\\/]catalog\.ts$/ }, () => ({ contents: readingFromFile(catalog) }));
-      bundler.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
-        contents: path === "unbash" ? LAZY_UNBASH : "",
-      }));
+      bundler.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({ contents: LAZY[path] }));
     },
   };
   // The loop also meets the entries that the plugin adds on the way.

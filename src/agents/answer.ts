@@ -1,17 +1,15 @@
 // From a policy's decision on a call to what the agent is told.
 
-import { printable } from "../base/printable.ts";
-import { quoted } from "../base/show.ts";
 import { assess } from "../judge/assess.ts";
+import type { SiteOptions } from "../judge/effects/site.ts";
+import { ruleOnHost } from "../judge/fetch.ts";
 import { reasonFor } from "../judge/reasons.ts";
 import { strictestAnswer } from "../judge/strictness.ts";
-import { normalizeHost } from "../runtime/match/hosts.ts";
-import { partsOf } from "../runtime/policy.ts";
 import { evaluate } from "../runtime/segments/evaluate.ts";
 import type { Decision, Policy } from "../runtime/types.ts";
 import type { Agent, Answer, Call, HookEvent } from "./protocol.ts";
 
-export interface HookOptions {
+export interface HookOptions extends Pick<SiteOptions, "project" | "resolve" | "list"> {
   /** What a prompt becomes where the agent cannot ask. */
   cannotAsk: "deny" | "pass";
   /** Nobody is there to ask, which an agent's input does not show. */
@@ -31,26 +29,15 @@ export interface Outcome extends Ruling {
   answer?: Answer;
 }
 
-function ruleOnHost(policy: Policy, host: string): Ruling {
-  const decision = policy.decideHost(host);
-  if (decision === undefined || decision === "allow") return { decision, reason: undefined };
-  const rules = partsOf(policy).views.flatMap(({ table }) => table.networkRules());
-  const { justification } =
-    rules.filter((rule) => rule.host === normalizeHost(host) && rule.decision === decision).at(-1) ?? {};
-  const verdict = decision === "forbidden" ? "is forbidden" : "needs approval";
-  return {
-    decision,
-    reason: `the host ${quoted(host)} ${verdict} by a network rule${justification ? `: ${printable(justification)}` : ""}`,
-  };
-}
-
 /** The strictest of its script and its hosts; `allow` only if all are allowed. */
-function ruleOn(policy: Policy, { script, shell, cwd, hosts }: Call, home: string | undefined): Ruling {
-  const strictest = strictestAnswer(hosts.map(policy.decideHost));
-  const host = hosts.find((each) => policy.decideHost(each) === strictest);
-  const rulings = host === undefined ? [] : [ruleOnHost(policy, host)];
+function ruleOn(
+  policy: Policy,
+  { script, shell, cwd, hosts }: Call,
+  { home, project, resolve, list }: HookOptions,
+): Ruling {
+  const rulings: Ruling[] = hosts.map((host) => ruleOnHost(policy, host));
   if (script !== undefined) {
-    const assessment = assess(policy, script, { shell, cwd, home });
+    const assessment = assess(policy, script, { shell, cwd, home, project, resolve, list });
     rulings.push({ decision: assessment.decision, reason: reasonFor(assessment) });
   }
   const decision = strictestAnswer(rulings.map((ruling) => ruling.decision));
@@ -59,17 +46,20 @@ function ruleOn(policy: Policy, { script, shell, cwd, hosts }: Call, home: strin
 
 function codexAsks(policy: Policy, { script = "", shell, cwd }: Call, home: string | undefined): boolean {
   const argv = shell === "bash" ? ["bash", "-lc", script] : ["pwsh", "-Command", script];
-  const { decision } = evaluate(policy, argv, {
+  const { segments } = evaluate(policy.codexPart(), argv, {
     cwd,
     home,
     unmatched: "allow",
     platform: shell === "bash" ? undefined : "windows",
   });
-  return decision !== "allow";
+  // Codex does not open a `.rulesc` file, even for its prefix rules.
+  return segments.some(({ matches }) =>
+    matches.some(({ decision, source }) => decision !== "allow" && !/\.rulesc$/i.test(source?.file ?? "")),
+  );
 }
 
 export function answerTo(call: Call, event: HookEvent, agent: Agent, policy: Policy, options: HookOptions): Outcome {
-  const ruling = ruleOn(policy, call, options.home);
+  const ruling = ruleOn(policy, call, options);
   const { decision, reason = "the policy allows this" } = ruling;
   const saying = (kind: Answer["kind"], advice = ""): Outcome => ({
     ...ruling,

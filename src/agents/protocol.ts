@@ -13,6 +13,8 @@ export interface Call {
   shell: Shell;
   hosts: string[];
   cwd: string | undefined;
+  /** The agent's project folder, if its input names one. */
+  project?: string | undefined;
   /** Why the agent would let an `ask` pass unasked, if it would. */
   cannotAsk?: string | undefined;
 }
@@ -29,6 +31,8 @@ export interface Agent {
   eventOf(input: Input): HookEvent | undefined;
   /** `undefined` for a tool that we do not know. Throws `invalid-hook-input`. */
   read(input: Input, platform: Platform): Call | undefined;
+  /** The variable in which it hands its hooks the project folder. */
+  projectVariable?: string;
   honoursAllow(event: HookEvent): boolean;
   reply(answer: Answer, event: HookEvent): object;
   /** What says "no opinion", if not an empty output. */

@@ -12,6 +12,7 @@ export const PATH_ROLES = [
   "edit-tree",
   "delete-tree",
   "move",
+  "link",
   "output",
   "destination",
 ] as const;
@@ -24,7 +25,10 @@ export const ROLES = [
   ...COMMAND_ROLES,
   "text",
   "folder",
+  "name-filter",
+  "name-hint",
   "url",
+  "download",
   "host",
   "copy-from",
   "copy-to",
@@ -94,6 +98,7 @@ export interface Entry extends Behaviour {
   skips?: string;
   assigns?: boolean;
   complete?: boolean;
+  any_option?: boolean;
   elsewhere?: boolean;
   transparent?: string;
   shaping?: string;

@@ -19,6 +19,7 @@ export interface Variant {
 /** Gives the entry that a `like` names, or the one that is packed at this place. */
 export type Lookup = (what: string | NonNullable<Entry["packed"]>[number]) => Entry | undefined;
 
+const UNLISTED = "*?*";
 const NOT_GRAMMAR = ["names", "versioned", "traits", "open_ended", "spellings", "suggested"];
 
 const own = <T>(table: Record<string, T> | undefined, key: string): T | undefined =>
@@ -87,7 +88,7 @@ export class Syntax {
     this.afterDashes = this.entry.after_dashes === undefined ? undefined : readOperands(this.entry.after_dashes);
   }
 
-  inherited<K extends "abbreviates" | "keys" | "resources" | "does" | "environment">(key: K): Entry[K] {
+  inherited<K extends "abbreviates" | "keys" | "resources" | "does" | "environment" | "any_option">(key: K): Entry[K] {
     return this.entry[key] ?? this.parent?.inherited(key);
   }
 
@@ -185,7 +186,11 @@ export class Syntax {
 
   /** Of a subcommand that the entry does not list, only the inherited options are known. */
   otherSubcommand(): Syntax {
-    return this.child("*?*", undefined);
+    return this.child(UNLISTED, undefined);
+  }
+
+  get isUnlisted(): boolean {
+    return this.path.at(-1) === UNLISTED;
   }
 }
 

@@ -146,6 +146,7 @@ const ENTRY: Record<Exclude<keyof Entry, "packed">, Check> = {
   skips: name,
   assigns: bool,
   complete: bool,
+  any_option: bool,
   elsewhere: bool,
   transparent: words(option),
   shaping: words(option),

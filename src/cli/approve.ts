@@ -3,7 +3,7 @@ import { type ApprovalRequest, approve as verdictFor } from "../codex/approval/i
 import { thisPlace } from "../node/machine.ts";
 import { partsOf } from "../runtime/policy.ts";
 import { usageError } from "./failure.ts";
-import { openPolicy } from "./open-policy.ts";
+import { codexPartOf, openPolicy } from "./open-policy.ts";
 import { printJson } from "./terminal.ts";
 
 interface Options extends Pick<ApprovalRequest, "sandbox" | "escalated" | "ignoreAllowRules" | "platform"> {
@@ -28,7 +28,7 @@ export async function approve(path: string, command: string[], options: Options)
   if (approvalPolicy !== "granular" && !(rules && sandboxApproval))
     usageError("--no-rule-approval and --no-sandbox-approval need --approval-policy granular");
   const prefix = splitWords(requestedPrefix ?? "") ?? usageError("--requested-prefix has an open quote");
-  const policy = await openPolicy([path]);
+  const policy = codexPartOf(await openPolicy([path]));
   const isIgnoredModel = model !== undefined && partsOf(policy).header.ignoreAllowRulesFor?.includes(model);
   const request: ApprovalRequest = {
     ...thisPlace(),

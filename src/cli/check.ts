@@ -5,7 +5,7 @@ import { thisPlace } from "../node/machine.ts";
 import { strictestOf } from "../runtime/decisions.ts";
 import { refuseMalformedArguments } from "./arguments.ts";
 import { isFailure, reportFailure, usageError } from "./failure.ts";
-import { openPolicy } from "./open-policy.ts";
+import { codexPartOf, openPolicy } from "./open-policy.ts";
 import type { LoadFailure } from "./opening.ts";
 import { print, printError, printStandInJson } from "./output.ts";
 
@@ -70,7 +70,7 @@ export async function check(args: string[]): Promise<number> {
     if (!request) print(HELP);
     else {
       const { rules, switches, command } = request;
-      const policy = await openPolicy(rules, { strict: true });
+      const policy = codexPartOf(await openPolicy(rules, { strict: true }));
       const matches = policy.match(command, {
         ...thisPlace(),
         resolveHostExecutables: switches.has("resolve-host-executables"),

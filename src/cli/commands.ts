@@ -6,7 +6,7 @@ import { STDERR, STDOUT, write } from "./output.ts";
 
 declare const RULESC_VERSION: string;
 
-const POLICY = "a table, a .rules file or a folder of them";
+const POLICY = "a table, a .rules or .rulesc file, or a folder of them";
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 const choice = (flags: string, purpose: string, values: string[]): Option => new Option(flags, purpose).choices(values);
@@ -78,7 +78,7 @@ export async function runCommand(argv: string[]): Promise<number> {
 
   declare(
     "explain",
-    "Show the deep reading of a script, beside what Codex would do",
+    "Show how a script is judged, and what would have to be allowed",
     "rules/ 'git push origin main --force'",
     async () => (await import("./explain.ts")).explain,
   )
@@ -86,6 +86,8 @@ export async function runCommand(argv: string[]): Promise<number> {
     .argument("<script>", "shell text, as one argument")
     .addOption(shellOption())
     .option("--cwd <folder>", "the folder that it would run in")
+    .option("--project <folder>", "what `.` is in a path rule (default: the git root of that folder, or else itself)")
+    .option("--codex", "also show what Codex alone would do")
     .option("--json", "print the reading as JSON");
 
   declare(

@@ -8,7 +8,7 @@ import { targetOf } from "../node/write-files.ts";
 import type { Policy } from "../runtime/types.ts";
 import { usageError } from "./failure.ts";
 
-const SOURCE_NAME = /\.(?:rules|policy|toml)$/i;
+const SOURCE_NAME = /\.(?:rulesc?|policy|toml)$/i;
 const TEXT_NAME = /\.(?:jsonc?|ya?ml|[jt]sx|d\.[cm]?ts)$/i;
 const ADVICE = "name it policy.bin for a table, or policy.ts or policy.js for a module";
 

@@ -9,7 +9,7 @@ export function compileFoundPrograms(found: FoundSources, strict?: boolean): Pro
 
 export function compileProgramFile(path: string, bytes: Buffer): Programs {
   const found = noSources();
-  (path.endsWith(".rules") ? found.rules : found.programs).push(...decodeSource(path, bytes, found.diagnostics));
+  (/\.rulesc?$/.test(path) ? found.rules : found.programs).push(...decodeSource(path, bytes, found.diagnostics));
   refuseMixing(found, found.rules, "this is a rule file, where a program policy is expected");
   return compileFoundPrograms(found);
 }

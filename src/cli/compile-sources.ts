@@ -2,7 +2,16 @@ import type { Compiled } from "../base/diagnostics.ts";
 import { compileInputs } from "../compiler/compile.ts";
 import { hasErrors, type Input } from "../compiler/source-file.ts";
 import { THIS_PLATFORM, thisPlace } from "../node/machine.ts";
-import { addFile, addSource, decodeSource, type FoundSources, inputsOf, noSources } from "../node/sources.ts";
+import {
+  addFile,
+  addSource,
+  decodeSource,
+  endLayer,
+  type FoundSources,
+  groupByFolder,
+  inputsOf,
+  noSources,
+} from "../node/sources.ts";
 import type { Platform, Policy } from "../runtime/types.ts";
 import { renderDiagnostics } from "./diagnostics.ts";
 import { LoadFailure, type OpenOptions, type SourcePath } from "./opening.ts";
@@ -38,6 +47,7 @@ export function refuseMixing(found: FoundSources, strangers: readonly Input[], m
 export function compileFound(found: FoundSources, options: OpenOptions & { platform?: Platform }): Policy {
   refuseMixing(found, found.programs, "this is a program policy, where rules are expected");
   const { strict, platform = THIS_PLATFORM } = options;
+  groupByFolder(found);
   return settle(found, compileInputs(found, { strict, platform, place: thisPlace() }), options).policy;
 }
 
@@ -49,6 +59,7 @@ export function compilePolicy(
   for (const { path, bytes } of paths) {
     if (bytes) addFile(found, path, decodeSource(path, bytes, found.diagnostics));
     else addSource(found, path, options.strict ?? false);
+    endLayer(found);
   }
   // Codex loads a file of any name, whatever it declares.
   if (options.strict) for (const input of found.rules) input.mayBeOtherKind = false;

@@ -1,58 +1,46 @@
+import { resolve } from "node:path";
 import { printable } from "../base/printable.ts";
 import { shorten, showCommand, showPattern, showSource } from "../base/show.ts";
 import { type CodexReading, readAsCodex } from "../codex/approval/script.ts";
 import type { Effect } from "../invocation/effects.ts";
-import { type Explanation, explanationOf } from "../judge/explanation.ts";
+import { type Explanation, explanationOf, withoutPlace } from "../judge/explanation.ts";
+import { phraseFor } from "../judge/reasons.ts";
 import type { JudgedCommand, JudgeOptions, RuleMatch } from "../judge/types.ts";
 import { thisPlace } from "../node/machine.ts";
-import { isKnownPath, showPath, startFolder } from "../script/paths.ts";
+import { projectAround, viewOfDisk } from "../node/project.ts";
 import { openPolicy } from "./open-policy.ts";
 import { print } from "./output.ts";
 import { paint, plural, printJson, showDecision } from "./terminal.ts";
 
-interface Options extends Pick<JudgeOptions, "shell" | "cwd"> {
+interface Options extends Pick<JudgeOptions, "shell" | "cwd" | "project"> {
+  codex?: boolean;
   json?: boolean;
 }
 
+type Place = Explanation["place"];
+
 const MAX_COMMANDS = 200;
 const MAX_EFFECTS = 20;
-const SENTENCES = {
-  code: "runs code that cannot be read",
-  change: "changes what no path names",
-  unknown: "may do more, which the catalog does not say",
-};
 
-function linesOfMatch({ pattern, decision, doubt, justification, source }: RuleMatch): string[] {
-  const heading = `${doubt === undefined ? "" : "may be "}${showDecision(decision)}  ${shorten(showPattern(pattern))}  ${paint("dim", showSource(source))}`;
+function linesOfMatch({ kind, pattern, decision, doubt, justification, id, source }: RuleMatch): string[] {
+  const shown = kind === undefined ? showPattern(pattern) : printable(pattern.join(""));
+  const where = [id && printable(id), showSource(source)].filter(Boolean).join("  ");
+  const heading = `${doubt === undefined ? "" : "may be "}${showDecision(decision)}  ${shorten(shown)}  ${paint("dim", where)}`;
   const details = [doubt, decision === "allow" ? undefined : justification].flatMap((text) =>
     text ? `  ${printable(text)}` : [],
   );
   return [heading.trimEnd(), ...details];
 }
 
-function sentenceOf(effect: Effect, { cwd, home }: JudgeOptions): string {
-  if ("path" in effect) {
-    const path = shorten(showPath(effect.path, startFolder(cwd), home), 200);
-    const subject = path === "?" ? "a path that is not known" : path;
-    return `${effect.kind}s ${subject}${effect.isTree ? ", with all that is under it" : ""}`;
-  }
-  if ("text" in effect) return `starts ${shorten(effect.text, 200)}`;
-  if (!("name" in effect)) return SENTENCES[effect.kind];
-  const name = effect.name === undefined ? undefined : shorten(effect.name);
-  return effect.kind === "host"
-    ? `contacts ${name ?? "a host that is not known"}`
-    : `reads ${name ? `$${name}` : "the environment"}`;
-}
-
-function linesOfEffects(effects: readonly Effect[], place: JudgeOptions): string[] {
-  const lines = effects.slice(0, MAX_EFFECTS).map((effect) => sentenceOf(effect, place));
+function linesOfEffects(effects: readonly Effect[], place: Place): string[] {
+  const lines = effects.slice(0, MAX_EFFECTS).map((effect) => phraseFor(effect, place, (text) => shorten(text, 200)));
   if (effects.length > MAX_EFFECTS) lines.push(`and has ${plural(effects.length - MAX_EFFECTS, "other effect")}`);
   return lines.map((line) => `  ${paint("dim", printable(line))}`);
 }
 
 function linesOfCommand(
   { text, depth, matches, doubt, effects }: Explanation["commands"][number],
-  place: JudgeOptions,
+  place: Place,
 ): string[] {
   const lines = [
     paint("bold", shorten(printable(text), 200)),
@@ -87,11 +75,14 @@ function linesOfCodex({ verdict, readsScript, segments }: CodexReading): string[
   ];
 }
 
-function linesOf(
-  { decision, reason, commands, unproved, effects }: Explanation,
-  codex: CodexReading,
-  place: JudgeOptions,
-): string[] {
+function linesOf({ judgement, commands, otherEffects, place }: Explanation): string[] {
+  const { decision, reason, unproved, gaps } = judgement;
+  // No allow rule lifts a restriction.
+  const needed =
+    decision === undefined ? [...new Set(gaps.flatMap(({ needs }) => needs ?? []))].slice(0, MAX_EFFECTS) : [];
+  const heading = gaps.every(({ needs }) => needs)
+    ? "To allow it, a .rulesc file would need"
+    : "Rules that would prove a part of it";
   // In a long script, the commands that a restriction caught are the ones to see.
   const isCaught = ({ matches, doubt }: JudgedCommand): boolean =>
     doubt !== undefined || matches.some((match) => match.decision !== "allow");
@@ -106,32 +97,42 @@ function linesOf(
     ...(commands.length > 0
       ? ["", "Commands", ...shown.flatMap((command) => linesOfCommand(command, place)), ...more]
       : []),
-    ...(effects.length > 0 ? ["", "Other redirections", ...linesOfEffects(effects, place)] : []),
+    ...(otherEffects.length > 0 ? ["", "Other effects", ...linesOfEffects(otherEffects, place)] : []),
     ...(unproved.length > 0 ? ["", "Not proved", ...unproved.map((why) => `  ${why}`)] : []),
-    "",
-    ...linesOfCodex(codex),
+    ...(needed.length > 0 ? ["", heading, ...needed.map((rule) => `  ${rule}`)] : []),
   ];
 }
 
-function forJson(effect: Effect): object {
-  return "path" in effect
-    ? { ...effect, path: showPath(effect.path, "/", undefined), isKnown: isKnownPath(effect.path) }
-    : effect;
-}
-
-export async function explain(path: string, script: string, { json, ...given }: Options): Promise<number> {
+export async function explain(
+  path: string,
+  script: string,
+  { json, codex: isAsked, ...given }: Options,
+): Promise<number> {
   const policy = await openPolicy([path]);
-  const options = { ...thisPlace(), ...given };
-  const [explanation, codex] = [explanationOf(policy, script, options), readAsCodex(policy, script, options)];
+  const { home, cwd: here } = thisPlace();
+  // A drive's path is left as it is, so that a Windows policy can be tried anywhere.
+  const absolute = (folder: string): string => (/^[A-Za-z]:/.test(folder) ? folder : resolve(folder));
+  const cwd = absolute(given.cwd ?? here);
+  const project = given.project === undefined ? projectAround(cwd, home) : absolute(given.project);
+  const explanation = explanationOf(policy, script, {
+    cwd,
+    home,
+    project,
+    shell: given.shell,
+    ...viewOfDisk(),
+  });
+  const part = policy.codexPart();
+  // Release 1's JSON always has it.
+  const codex =
+    isAsked || (json && part === policy) ? readAsCodex(part, script, { cwd, home, shell: given.shell }) : undefined;
   if (json) {
-    const commands = explanation.commands.map((command) => ({ ...command, effects: command.effects.map(forJson) }));
+    const { judgement, commands } = explanation;
     printJson({
-      ...explanation,
-      decision: explanation.decision ?? null,
-      commands,
-      effects: explanation.effects.map(forJson),
+      ...judgement,
+      decision: judgement.decision ?? null,
+      commands: commands.map((command) => ({ ...command, effects: command.effects.map(withoutPlace) })),
       codex,
     });
-  } else print(...linesOf(explanation, codex, options));
+  } else print(...linesOf(explanation), ...(codex ? ["", ...linesOfCodex(codex)] : []));
   return 0;
 }

@@ -17,7 +17,7 @@ Answer one hook call of a coding agent, given as JSON on standard input
 
 Arguments:
   agent                    ${[...AGENTS.keys()].join(", ")}
-  policy                   a table, a .rules file or a folder of them; a table is fastest
+  policy                   a table, a rule file or a folder of them; a table is fastest
 
 Options:
   --cannot-ask <deny|pass> what a prompt becomes where the agent cannot ask (default: deny)
@@ -92,7 +92,7 @@ async function respond(named: Agent, args: Arguments): Promise<number> {
   let agent = named;
   let event: HookEvent | undefined = "tool";
   let call: Call | undefined;
-  let result: Partial<Outcome> = {};
+  let result: Partial<Outcome> & { project?: string | undefined } = {};
   try {
     const text = readHookInput();
     // It loads while the input arrives. If it fails, that matters only to a call that needs it.
@@ -114,8 +114,8 @@ async function respond(named: Agent, args: Arguments): Promise<number> {
   try {
     if (log && (call || result.answer)) {
       const { script, shell, cwd, hosts } = call ?? {};
-      const { decision = null, answer, reason = answer?.reason } = result;
-      const subject = { ...(script !== undefined && { script, shell, cwd }), ...(hosts?.length && { hosts }) };
+      const { decision = null, answer, reason = answer?.reason, project } = result;
+      const subject = { ...(script !== undefined && { script, shell, cwd, project }), ...(hosts?.length && { hosts }) };
       appendPrivately(log, {
         time: new Date().toISOString(),
         agent: args.operands[0],

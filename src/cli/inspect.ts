@@ -1,8 +1,9 @@
 import { printable } from "../base/printable.ts";
 import { showCommand, showPattern, showPosition, showSource } from "../base/show.ts";
+import { patternsOf } from "../judge/rules.ts";
 import { partsOf } from "../runtime/policy.ts";
 import { alternativesOf } from "../runtime/text.ts";
-import type { Policy, PrefixRule, RuleSet } from "../runtime/types.ts";
+import type { CommandRule, EnvRule, HostRule, PathRule, Policy, PrefixRule, RuleSet } from "../runtime/types.ts";
 import { openPolicy } from "./open-policy.ts";
 import { print } from "./output.ts";
 import { summarize } from "./summary.ts";
@@ -55,15 +56,42 @@ function draw({ children }: Branch, indent: string | undefined, lines: string[])
   });
 }
 
+function linesOfRule(rule: CommandRule | PathRule | HostRule | EnvRule): string[] {
+  const { decision, id, source, justification, unless } = rule;
+  const access = "access" in rule ? `${rule.access.join(", ")}: ` : "";
+  const notes = [id, showSource(source), justification].flatMap((note) => (note ? paint("dim", printable(note)) : []));
+  const [first = "", ...others] = patternsOf(rule);
+  const details = [
+    ...others.map((pattern) => `or ${pattern}`),
+    ...("text" in rule ? [`with the text ${rule.text}`] : []),
+    ...("by" in rule ? (rule.by ?? []) : []).map((pattern) => `by ${pattern}`),
+    ...(unless ?? []).map((pattern) => `unless ${pattern}`),
+  ];
+  return [
+    [showDecision(decision, 9), printable(access + first), ...notes].join("  "),
+    ...details.map((line) => " ".repeat(13) + printable(line)),
+  ];
+}
+
 function sectionsOf(policy: Policy, rules: RuleSet): [title: string, lines: string[]][] {
   const tree: string[] = [];
   draw(treeOf(rules.prefixRules), undefined, tree);
   const hosts = [...new Set(rules.networkRules.map((rule) => rule.host))];
+  const { decideHost } = policy.codexPart();
   const executables = [...partsOf(policy).matcher.executables.values()];
   const { wrappers = [], harmlessEnv = [], publicEnv, programs = [] } = rules.settings ?? {};
   return [
     ["Commands", tree],
-    ["Hosts", hosts.map((host) => `${showDecision(policy.decideHost(host), 9)}  ${printable(host)}`)],
+    ["Command patterns", rules.commandRules?.flatMap(linesOfRule) ?? []],
+    ["Paths", rules.pathRules?.flatMap(linesOfRule) ?? []],
+    [
+      "Hosts",
+      [
+        ...hosts.map((host) => `${showDecision(decideHost(host), 9)}  ${printable(host)}`),
+        ...(rules.hostRules?.flatMap(linesOfRule) ?? []),
+      ],
+    ],
+    ["Variables", rules.envRules?.flatMap(linesOfRule) ?? []],
     ["Executables", executables.map(({ name, paths }) => `${showCommand([name])}: ${showCommand(paths) || "no path"}`)],
     [
       "Settings",

@@ -5,6 +5,7 @@ import { isTable, MAX_TABLE_BYTES } from "../runtime/table/container.ts";
 import { loadPolicy } from "../runtime/table/loader.ts";
 import type { Policy } from "../runtime/types.ts";
 import { LoadFailure, type OpenOptions, type SourcePath } from "./opening.ts";
+import { printError } from "./output.ts";
 
 /** A table, loaded by `load`, or else the source that is there. */
 export function openTable<T>(path: string, load: (bytes: Uint8Array) => T): { table: T } | SourcePath {
@@ -13,12 +14,22 @@ export function openTable<T>(path: string, load: (bytes: Uint8Array) => T): { ta
     // A table cut down to nothing must not pass for an empty rule file.
     const isSource =
       !isTable(bytes) &&
-      (/\.(?:rules|policy)$/.test(path) || (!path.endsWith(".bin") && bytes.length > 0 && bytes[0] !== 0x89));
+      (/\.(?:rulesc?|policy)$/.test(path) || (!path.endsWith(".bin") && bytes.length > 0 && bytes[0] !== 0x89));
     return isSource ? { path, bytes } : { table: load(bytes) };
   } catch (error) {
     if (errorCode(error) === "EISDIR") return { path, bytes: undefined };
     throw new LoadFailure("read", path, `cannot load ${path}: ${causeOf(error)}`);
   }
+}
+
+/** For a command that stands in for Codex. */
+export function codexPartOf(policy: Policy): Policy {
+  const part = policy.codexPart();
+  if (part !== policy)
+    printError(
+      "note: this answers as Codex would, without the policy's command, path, host and env rules; see `rulesc explain`",
+    );
+  return part;
 }
 
 /** Several paths are layers, lowest first. */

@@ -2,6 +2,7 @@ import { closeSync, fstatSync, openSync } from "node:fs";
 import { isatty } from "node:tty";
 import { printable, printableJson } from "../base/printable.ts";
 import { shorten, showPattern, showSource } from "../base/show.ts";
+import { patternsOf } from "../judge/rules.ts";
 import type { JudgeOptions } from "../judge/types.ts";
 import { causeOf, errorCode } from "../node/files.ts";
 import { linesOf } from "../node/lines.ts";
@@ -57,7 +58,10 @@ function replayFile(file: string, replay: Replay, options: JudgeOptions, skipped
   if (descriptor !== 0) closeSync(descriptor);
 }
 
-function show({ total, answers, unusedRules, unusedNetworkRules, suggestions }: ReplayReport, skipped: Skipped): void {
+function show(
+  { total, answers, unusedRules, unusedNetworkRules, unusedRulescRules, suggestions }: ReplayReport,
+  skipped: Skipped,
+): void {
   print(`${plural(total, "call")}${skipped.count > 0 ? `, and ${plural(skipped.count, "bad line")} skipped` : ""}`, "");
   for (const [answer, count] of Object.entries(answers)) {
     if (answer === "prompt-user" && count === 0) continue;
@@ -73,6 +77,7 @@ function show({ total, answers, unusedRules, unusedNetworkRules, suggestions }: 
       decision,
       source,
     })),
+    ...unusedRulescRules.map((rule) => ({ ...rule, text: shorten(printable(patternsOf(rule).join(", ")), 80) })),
     ...unusedNetworkRules.map(({ host, decision, source }) => ({ text: `host ${printable(host)}`, decision, source })),
   ];
   if (unused.length > 0) print("", `${plural(unused.length, "rule")} never fired`);

@@ -10,7 +10,7 @@ function stateOf(path: string, isTop = true): string {
   try {
     const stats = statSync(path);
     if (!stats.isDirectory()) return `${path}:${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
-    const names = isTop ? readdirSync(path).filter((name) => /\.(?:rules|policy|toml)$/i.test(name)) : [];
+    const names = isTop ? readdirSync(path).filter((name) => /\.(?:rulesc?|policy|toml)$/i.test(name)) : [];
     return names.map((name) => stateOf(join(path, name), false)).join();
   } catch (error) {
     return `${path}:${errorCode(error)}`;

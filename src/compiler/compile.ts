@@ -1,7 +1,8 @@
 import type { Compiled, Diagnostic, Source } from "../base/diagnostics.ts";
 import { RulescError } from "../base/errors.ts";
 import { adoptRuleSet } from "../runtime/policy.ts";
-import type { MatchOptions, Platform, Policy } from "../runtime/types.ts";
+import type { MatchOptions, Platform, Policy, RuleSet } from "../runtime/types.ts";
+import { LayerKeeper } from "./layers.ts";
 import type { Compilation } from "./rules-file.ts";
 import { hasErrors, type Input, readEach } from "./source-file.ts";
 import { POLICY_SOURCES, type PolicySourceKind } from "./source-kinds.ts";
@@ -30,13 +31,17 @@ export function compileInputs(
   if (platform !== "posix" && platform !== "windows")
     throw new RulescError("invalid-request", '`platform` is "posix" or "windows"');
   const diagnostics: Diagnostic[] = [];
-  const rules = { platform, prefixRules: [], networkRules: [], hostExecutables: [] };
-  const compilation: Compilation = { rules, executables: new Map(), strict, place, ruleCount: 0 };
-  for (const { kind, read } of POLICY_SOURCES) readEach(inputs[kind], diagnostics, (file) => read(file, compilation));
-  return hasErrors(diagnostics) ? { ok: false, diagnostics } : { ok: true, policy: adoptRuleSet(rules), diagnostics };
+  const rules: RuleSet = { platform, prefixRules: [], networkRules: [], hostExecutables: [] };
+  const compilation: Compilation = { rules, executables: new Map(), strict, place, ruleCount: 0, lastChecks: [] };
+  const keeper = new LayerKeeper(rules);
+  for (const { kind, read } of POLICY_SOURCES)
+    readEach(inputs[kind], diagnostics, (file, input) => keeper.read(kind, file, input, () => read(file, compilation)));
+  for (const check of compilation.lastChecks) check();
+  if (hasErrors(diagnostics)) return { ok: false, diagnostics };
+  return { ok: true, policy: adoptRuleSet({ ...rules, layers: keeper.layers() }), diagnostics };
 }
 
-/** Compiles `.rules` sources, lowest layer first. Faults in them come back as diagnostics. */
+/** Compiles `.rules` and `.rulesc` sources, lowest layer first; the name tells which. Faults come back as diagnostics. */
 export function compile(sources: readonly Source[], options: CompileOptions = {}): Compiled<{ policy: Policy }> {
   const { settings, requirements, platform, strict } = options;
   return compileInputs(

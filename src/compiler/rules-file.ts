@@ -1,4 +1,4 @@
-// Runs one `.rules` file: its three builtins add to the rule set, and then its examples are checked.
+// Runs one rule file: Codex's three builtins add to the rule set, and then its examples are checked.
 import { executableKey } from "../runtime/match/paths.ts";
 import { alternativesOf } from "../runtime/text.ts";
 import type { HostExecutable, MatchOptions, NetworkRule, Origin, PrefixRule, RuleSet } from "../runtime/types.ts";
@@ -8,7 +8,7 @@ import { plainCallPattern } from "../starlark/plain-calls.ts";
 import { run } from "../starlark/run.ts";
 import { asBool, asList, builtin } from "../starlark/signature.ts";
 import type { Statement } from "../starlark/syntax.ts";
-import type { Thread, Value } from "../starlark/values.ts";
+import type { Callable, Thread, Value } from "../starlark/values.ts";
 import { checkExamples, type Example } from "./examples.ts";
 import { readLintComments } from "./lint-comments.ts";
 import * as read from "./rule-arguments.ts";
@@ -31,7 +31,12 @@ export interface Compilation {
   /** Where examples with a relative program path are taken to run. */
   readonly place: MatchOptions | undefined;
   ruleCount: number;
+  /** They need the settings, and so run when all sources have been read. */
+  readonly lastChecks: (() => void)[];
 }
+
+/** Notes on a declaration where it was made. */
+export type Stamp = <T extends Origin>(declaration: T, thread: Thread) => T;
 
 export function countRules(compilation: Compilation, added: number): void {
   if (compilation.ruleCount + added > MAX_RULES) throw pastLimit(RULE_LIMIT);
@@ -48,24 +53,45 @@ function refuseTooManyCalls(statements: readonly Statement[], compilation: Compi
 }
 
 /** JSON, and much of TOML and `.env`, is valid Starlark that does nothing: a policy that would guard nothing. */
-function notARuleFile(why: string): StarlarkError {
+export function notARuleFile(why: string): StarlarkError {
   const help = 'a rule file is named NAME.rules, and holds calls such as prefix_rule(["git", "push"], "prompt")';
   return new StarlarkError("not-a-source", `this is not a rule file: ${why}`, { at: 0, help });
 }
 
+export const isJson = ({ text }: SourceFile): boolean =>
+  /^\s*\{\s*"/.test(text) && !/_(?:rule|executable)\b/.test(text);
+
+function withHelpForRulesc(error: unknown): unknown {
+  const isOurs =
+    error instanceof StarlarkError &&
+    error.code === "unknown-name" &&
+    /^`(?:command|path|host|env)_rule`/.test(error.message);
+  const help =
+    "put this rule in a file named NAME.rulesc: Codex drops all its rules if one .rules file has a name that it does not know";
+  return isOurs ? new StarlarkError(error.code, `${error.message} in a .rules file`, { at: error.at, help }) : error;
+}
+
 export function runRulesFile(file: SourceFile, compilation: Compilation): void {
-  const isJson = /^\s*\{\s*"/.test(file.text) && !/_(?:rule|executable)\b/.test(file.text);
-  if (isJson && (file.mayBeOtherKind || !compilation.strict)) throw notARuleFile("it is JSON");
+  if (isJson(file) && (file.mayBeOtherKind || !compilation.strict)) throw notARuleFile("it is JSON");
   const earlierRules = compilation.ruleCount;
-  evaluateRulesFile(file, compilation);
+  try {
+    evaluateRulesFile(file, compilation);
+  } catch (error) {
+    throw withHelpForRulesc(error);
+  }
   if (file.mayBeOtherKind && file.text !== "" && compilation.ruleCount === earlierRules)
     throw notARuleFile("it declares nothing");
 }
 
-function evaluateRulesFile(file: SourceFile, compilation: Compilation): void {
+/** A file with further builtins is not for Codex. */
+export function evaluateRulesFile(
+  file: SourceFile,
+  compilation: Compilation,
+  further?: (stamp: Stamp) => Callable[],
+): void {
   const { rules, executables, place } = compilation;
   const { platform } = rules;
-  const { statements, comments } = parseFile(file, compilation.strict, PLAIN_CALL);
+  const { statements, comments } = parseFile(file, further ? "ours" : compilation.strict, PLAIN_CALL);
   refuseTooManyCalls(statements, compilation);
   const lintIgnoreOf = readLintComments(file, comments);
   const pending: [PrefixRule, Example[]][] = [];
@@ -148,6 +174,7 @@ function evaluateRulesFile(file: SourceFile, compilation: Compilation): void {
       executables.set(executableKey(name, platform), executable);
       return null;
     }),
+    ...(further?.(stamp) ?? []),
   ];
 
   run(statements, new Map(builtins.map((callable) => [callable.text, callable])));

@@ -5,6 +5,23 @@ import { readPrograms } from "./programs.ts";
 import type { SourceFile } from "./source-file.ts";
 import { isStringList, TomlTable } from "./toml.ts";
 
+/** The first release to read `.rulesc` files, and the first that has this key. */
+const RELEASE = 2;
+
+function checkRelease(root: TomlTable): void {
+  const least = root.read<number | bigint>(
+    "least_release",
+    "a whole number",
+    (value) => Number.isInteger(value) || typeof value === "bigint",
+  );
+  if (least !== undefined && least > RELEASE)
+    root.fail(
+      "least_release",
+      `these rules need release ${least} of rulesc, and this is release ${RELEASE}`,
+      "upgrade rulesc",
+    );
+}
+
 function variablesAt(table: TomlTable, key: string): string[] | undefined {
   const names = table.strings(key);
   const bad = names?.find((name) => !/^[A-Za-z_]\w*$/.test(name));
@@ -16,7 +33,8 @@ export function readSettings(file: SourceFile, rules: RuleSet): void {
     for (const problem of table.unknownKeys(known)) file.report("error", problem);
   };
   const root = TomlTable.parse(file, "invalid-settings");
-  refuseOthers(root, ["shell", "programs"]);
+  checkRelease(root);
+  refuseOthers(root, ["least_release", "shell", "programs"]);
   const settings = (rules.settings ??= { wrappers: [], harmlessEnv: [], programs: [] });
 
   const shell = root.table("shell");

@@ -10,6 +10,10 @@ export interface Input extends Source {
   storedName?: string;
   /** It is not named `.rules`, and is taken for a rule file only if it declares something. */
   mayBeOtherKind?: boolean;
+  /** Inputs with the same number were given together. Without one, each is a layer. */
+  layer?: number;
+  /** Inputs with the same number share their `[programs]`. The numbers rise; without one, it is 0. */
+  group?: number;
 }
 
 export type Problem = Pick<Diagnostic, "code" | "message"> & { help?: string | undefined; at?: number | undefined };
@@ -19,9 +23,9 @@ export class SourceFile {
   /** Without a byte-order mark. */
   readonly text: string;
   readonly hasByteOrderMark: boolean;
+  readonly name: string;
   readonly storedName: string;
   readonly mayBeOtherKind: boolean;
-  private readonly name: string;
   private readonly diagnostics: Diagnostic[];
   private lineStarts: number[] | undefined;
   private lastColumn = { at: 0, column: 1 };
@@ -90,7 +94,11 @@ function findLineStarts(text: string): number[] {
 }
 
 /** Every file is tried, so that one run reports the first error of each. */
-export function readEach(inputs: readonly Input[], diagnostics: Diagnostic[], read: (file: SourceFile) => void): void {
+export function readEach(
+  inputs: readonly Input[],
+  diagnostics: Diagnostic[],
+  read: (file: SourceFile, input: Input) => void,
+): void {
   if (
     !Array.isArray(inputs) ||
     !inputs.every((input) => typeof input?.name === "string" && typeof input.text === "string")
@@ -99,7 +107,7 @@ export function readEach(inputs: readonly Input[], diagnostics: Diagnostic[], re
   }
   for (const input of inputs) {
     const file = new SourceFile(input, diagnostics);
-    file.attempt(() => read(file));
+    file.attempt(() => read(file, input));
   }
 }
 

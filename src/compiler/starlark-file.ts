@@ -1,4 +1,5 @@
 import { StarlarkError } from "../starlark/errors.ts";
+import { readEscape } from "../starlark/escapes.ts";
 import { type Tokens, tokenize } from "../starlark/lexer.ts";
 import { parse } from "../starlark/parse.ts";
 import type { Call, Expression, Statement } from "../starlark/syntax.ts";
@@ -9,9 +10,10 @@ export interface ParsedFile {
   comments: Tokens["comments"];
 }
 
-/** Parses a file, forgiving the two things that editors add and Codex refuses, unless `strict`. */
-export function parseFile(file: SourceFile, strict: boolean, plainCall?: RegExp): ParsedFile {
+/** Parses a file, forgiving the two things that editors add and Codex refuses, unless `strict`. Codex never opens `ours`. */
+export function parseFile(file: SourceFile, strict: boolean | "ours", plainCall?: RegExp): ParsedFile {
   function codexRefuses(code: string, what: string, at: number, help: string): void {
+    if (strict === "ours") return;
     if (strict) throw new StarlarkError(code, `Codex refuses a file with ${what}`, { at, help });
     file.report("warning", { code, message: `Codex would drop this file, because it has ${what}`, help, at });
   }
@@ -28,7 +30,7 @@ export function parseFile(file: SourceFile, strict: boolean, plainCall?: RegExp)
       "Codex reads what follows this lone carriage return as part of the comment",
       { at, help },
     );
-    if (!strict) throw problem;
+    if (strict !== true) throw problem;
     file.report("warning", problem);
   }
   return { statements: parse(file.text, tokens), comments: tokens.comments };
@@ -45,4 +47,26 @@ export function argumentOf(call: Call, name: string, position: number): Expressi
 export function positionOfItem(call: Call, name: string, position: number, index: number): number {
   const argument = argumentOf(call, name, position);
   return ((argument?.kind === "list" && argument.items[index]) || argument || call).at;
+}
+
+/** Where the unit at `offset` of a string's value is written, if the expression is that very string as a literal. */
+export function positionInString(
+  source: string,
+  expression: Expression,
+  value: string,
+  offset: number,
+): number | undefined {
+  if (expression.kind !== "literal" || expression.value !== value) return undefined;
+  const [opening, raw] = /^(r?)(?:"""|'''|["'])/.exec(source.slice(expression.at, expression.at + 4)) ?? [];
+  if (opening === undefined) return undefined;
+  let at = expression.at + opening.length;
+  for (let length = 0; ; ) {
+    const read =
+      source[at] === "\\"
+        ? readEscape(source, at, raw === "r")
+        : { value: source[at] === "\r" ? "" : " ", end: at + 1 };
+    length += (typeof read.value === "string" ? read.value : String.fromCodePoint(read.value)).length;
+    if (length > offset) return at;
+    at = read.end;
+  }
 }

@@ -13,6 +13,7 @@ import {
 import { translatePattern } from "../codex/classify/regex.ts";
 import type { ProgramSet } from "../codex/classify/types.ts";
 import { PROGRAMS_SUPPORT, SWITCH_SUPPORT, TABLE_SUPPORT } from "../generated/support.ts";
+import { partsOf } from "../runtime/policy.ts";
 import type { Tries } from "../runtime/table/table.ts";
 import type { Trie } from "../runtime/table/trie.ts";
 import type { Policy, RuleSet } from "../runtime/types.ts";
@@ -88,8 +89,34 @@ function formFor({ prefixRules }: RuleSet, { exact, folded }: Tries): ModuleForm
   return isSmall && prefixRules.length > 0 ? "switch" : "table";
 }
 
+/** The deep reading and its catalog are too large to copy, so this module imports them. */
+function judgeModule(rules: RuleSet): string {
+  const importing = (moduleSpecifier: string, ...namedImports: string[]): Statement => ({
+    kind: StructureKind.ImportDeclaration,
+    moduleSpecifier,
+    namedImports,
+  });
+  const count = Object.values(rules).reduce((sum, field) => sum + (Array.isArray(field) ? field.length : 0), 0);
+  const parameters = "command: string | readonly string[], options?: JudgeOptions";
+  return print([
+    importing("rulesc/judge", "judge as judgeUnder", "type Judgement", "type JudgeOptions"),
+    importing("rulesc/runtime", "createPolicy", "type RuleSet"),
+    {
+      ...declareFunction("judge", parameters, "Judgement", "return judgeUnder(policy, command, options);"),
+      isExported: true,
+      docs: ["Reads a script, or an argv, deeply."],
+    },
+    constant("rules", count <= MOST_ITEMS_AS_LITERAL ? readableLiteral(rules) : parsedLiteral(rules), {
+      type: "RuleSet",
+      isExported: true,
+    }),
+    constant("policy", "createPolicy(rules)"),
+  ]);
+}
+
 export function policyModule(policy: Policy, chosenForm?: ModuleForm): string {
   const rules = policy.rules();
+  if (partsOf(policy).needsJudge) return judgeModule(rules);
   const { tries } = flatTableOf(policy);
   const form = chosenForm ?? formFor(rules, tries);
   function search(name: string, trie: Trie, summary: string): Statement {

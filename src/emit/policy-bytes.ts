@@ -1,9 +1,21 @@
+import { indexByProgram } from "../pattern/program-index.ts";
+import { parseCommandRule, parseEnvRule, parseHostRule, parsePathRule } from "../pattern/rules.ts";
 import { ALL_DECISIONS, DECISIONS } from "../runtime/decisions.ts";
 import { adoptRuleSet, partsOf, ruleSetOf } from "../runtime/policy.ts";
 import { LITTLE_ENDIAN, type Section, viewOf } from "../runtime/table/container.ts";
-import { HOSTS_TAG, type RuleRecord, type RulesSection, TRIES_TAG } from "../runtime/table/loader.ts";
-import { checkHeader, checkNetworkRules } from "../runtime/table/rule-set.ts";
-import { prefixRulesOf, type Table } from "../runtime/table/table.ts";
+import {
+  HOSTS_TAG,
+  LAYERS_TAG,
+  RULESC_INDEX_TAG,
+  RULESC_TAG,
+  type RuleRecord,
+  type RulesSection,
+  type StoredRecords,
+  TRIES_TAG,
+} from "../runtime/table/loader.ts";
+import { checkHeader, checkLayers, checkNetworkRules, RULESC_CHECKERS } from "../runtime/table/rule-set.ts";
+import type { Checker } from "../runtime/table/shape.ts";
+import { type Records, type RulescRules, rulesIn, type Table } from "../runtime/table/table.ts";
 import type { Policy, PrefixRule } from "../runtime/types.ts";
 import { checkTableSize, encode, writeContainer } from "./container-writer.ts";
 
@@ -14,13 +26,29 @@ export function flatTableOf(policy: Policy): Table {
   return (isFlat ? parts : partsOf(adoptRuleSet(ruleSetOf(parts)))).views[0]!.table;
 }
 
-function rulesSection(rules: readonly PrefixRule[]): RulesSection {
-  const files = new Map<string, number>();
+function endToEnd<T>(rules: readonly T[], recordOf: (rule: T) => unknown): StoredRecords {
   const ends = new Uint8Array(4 * rules.length);
   const endsView = viewOf(ends);
   let records = new Uint8Array(1024);
   let length = 0;
-  rules.forEach(({ pattern, decision, source, justification, canonicalMatching, lintIgnore }, id) => {
+  rules.forEach((rule, id) => {
+    const bytes = encode(recordOf(rule));
+    if (length + bytes.length > records.length) {
+      checkTableSize(length + bytes.length);
+      const larger = new Uint8Array(2 * (length + bytes.length));
+      larger.set(records);
+      records = larger;
+    }
+    records.set(bytes, length);
+    length += bytes.length;
+    endsView.setUint32(4 * id, length, true);
+  });
+  return { ends, records: records.subarray(0, length) };
+}
+
+function rulesSection(rules: readonly PrefixRule[]): RulesSection {
+  const files = new Map<string, number>();
+  const stored = endToEnd(rules, ({ pattern, decision, source, justification, canonicalMatching, lintIgnore }) => {
     if (source && !files.has(source.file)) files.set(source.file, files.size);
     const record: RuleRecord = [
       pattern,
@@ -32,29 +60,37 @@ function rulesSection(rules: readonly PrefixRule[]): RulesSection {
       record.push(justification ?? null);
     if (canonicalMatching !== undefined || lintIgnore) record.push(canonicalMatching ?? null);
     if (lintIgnore) record.push(lintIgnore);
-    const bytes = encode(record);
-    if (length + bytes.length > records.length) {
-      checkTableSize(length + bytes.length);
-      const larger = new Uint8Array(2 * (length + bytes.length));
-      larger.set(records);
-      records = larger;
-    }
-    records.set(bytes, length);
-    length += bytes.length;
-    endsView.setUint32(4 * id, length, true);
+    return record;
   });
-  return { files: [...files.keys()], ends, records: records.subarray(0, length) };
+  return { files: [...files.keys()], ...stored };
+}
+
+/** Each rule is read once more, so that no table holds a pattern that `judge` would refuse. */
+function rulescSections({ mask, commandRules, pathRules, hostRules, envRules }: RulescRules): Section[] {
+  const stored = <T>(records: Records<T>, check: Checker<T>, parse: (rule: T) => { rule: T }): StoredRecords =>
+    endToEnd(rulesIn(records), (rule) => check(parse(rule).rule, "rule"));
+  const section = {
+    mask,
+    commandRules: stored(commandRules, RULESC_CHECKERS.commandRules, parseCommandRule),
+    pathRules: stored(pathRules, RULESC_CHECKERS.pathRules, parsePathRule),
+    hostRules: stored(hostRules, RULESC_CHECKERS.hostRules, parseHostRule),
+    envRules: stored(envRules, RULESC_CHECKERS.envRules, parseEnvRule),
+  };
+  const index: Section[] = LITTLE_ENDIAN ? [[RULESC_INDEX_TAG, false, encode(indexByProgram(commandRules))]] : [];
+  return [[RULESC_TAG, true, encode(section)], ...index];
 }
 
 export function policyToBytes(policy: Policy): Uint8Array {
   const table = flatTableOf(policy);
   // The checkers put keys in one order, however the policy was made.
   const sections: Section[] = [
-    ["rules", true, encode(rulesSection(prefixRulesOf(table)))],
+    ["rules", true, encode(rulesSection(rulesIn(table)))],
     ["header", true, encode(checkHeader(table.header, "header"))],
     ["network", true, encode(checkNetworkRules(table.networkRules(), "networkRules"))],
     [HOSTS_TAG, false, encode(table.hosts())],
   ];
   if (LITTLE_ENDIAN) sections.push([TRIES_TAG, false, encode(table.tries)]);
+  if (table.layers) sections.push([LAYERS_TAG, false, encode(checkLayers(table.layers, "layers"))]);
+  if (table.rulesc) sections.push(...rulescSections(table.rulesc));
   return writeContainer(sections);
 }

@@ -2,7 +2,7 @@ import { checkProgramSet, isPrograms, programSetOf } from "../codex/classify/pro
 import type { Programs } from "../codex/classify/types.ts";
 import type { Policy } from "../runtime/types.ts";
 
-/** The source of a TypeScript module that answers as the policy does and needs no rulesc. */
+/** The source of a TypeScript module that answers as the policy does. It imports rulesc only for `.rulesc` rules. */
 export async function toModule(compiled: Policy | Programs): Promise<string> {
   // ts-morph takes half a second to load.
   const { policyModule, programsModule } = await import("./module.ts");

@@ -112,6 +112,13 @@ function changed(place: Place, changes: Partial<Place>, at = place.at, isBegun =
   return { at, isBegun, syntax, scope, depth: place.depth, position, dashes, isClosed, awaited, moves: undefined };
 }
 
+/** The program and subcommands that lead to the syntax, after the first `known` of them. */
+function operandsNaming({ path, entry, parent }: Syntax, known: number): Operand[] {
+  if (path.length <= known) return [];
+  const own = { word: knownWord(path.at(-1) ?? ""), names: entry.names, role: undefined, floats: false };
+  return parent && path.length > known + 1 ? [...operandsNaming(parent, known), own] : [own];
+}
+
 export function roleOfOperand({ syntax, position, dashes }: Place): Role | undefined {
   if (dashes !== undefined && syntax.style === "find") return "text";
   return dashes !== undefined && syntax.afterDashes
@@ -314,9 +321,7 @@ export class Arguments {
   /** Follows a `same_as`. `known` is how many words of its target have been read already. */
   private spelledOut(start: Point, known: number): { place: Point; operands: Operand[]; implied: Option[] } {
     const { same_as: target } = start.syntax.entry;
-    const operandOf = (name = ""): Operand => ({ word: knownWord(name), role: undefined, floats: false });
-    if (target === undefined)
-      return { place: start, operands: start.syntax.path.slice(known).map(operandOf), implied: [] };
+    if (target === undefined) return { place: start, operands: operandsNaming(start.syntax, known), implied: [] };
     const [program = "", ...rest] = wordsIn(target);
     // A subcommand stays in its own program, also where that is only `like` the one that the target names.
     let { syntax } = this.catalog.program(known > 0 ? (start.syntax.path[0] ?? program) : program);
@@ -329,7 +334,7 @@ export class Arguments {
         syntax = syntax.subcommand(word) ?? syntax.otherSubcommand();
       }
     }
-    return { place: changed(start, { syntax, scope }), operands: syntax.path.slice(known).map(operandOf), implied };
+    return { place: changed(start, { syntax, scope }), operands: operandsNaming(syntax, known), implied };
   }
 
   private intoSubcommand(point: Point, syntax: Syntax, word: Word): Move {

@@ -11,13 +11,22 @@ import { type Syntax, UNKNOWN_PROGRAM } from "../catalog/syntax.ts";
 import { programKey } from "../runtime/table/table.ts";
 import { asDashReads } from "../script/bash/dash.ts";
 import { evaluatedTexts, readBash } from "../script/bash/read.ts";
-import { changeBy } from "../script/builtins.ts";
+import { changeBy, variablesSetBy } from "../script/builtins.ts";
 import { type Path, UNKNOWN_PATH } from "../script/paths.ts";
 import { foldersOf } from "../script/shell-state.ts";
-import { type Assignment, type Input, NO_INPUT, type Session, type Step, UNKNOWN_SYNTAX } from "../script/step.ts";
+import {
+  type Assignment,
+  type Input,
+  NO_INPUT,
+  type Session,
+  type Span,
+  type Step,
+  UNKNOWN_SYNTAX,
+  type VariableUse,
+} from "../script/step.ts";
 import { anyWords, doubtAbout, knownWord, textOf, type Word, withStart } from "../script/word.ts";
 import { type Block, type Command, emptyBlock, type Reading, type ReadingSettings } from "./command.ts";
-import { workingFolders } from "./meanings.ts";
+import { type Physical, workingFolders } from "./meanings.ts";
 import { printedBy } from "./printed.ts";
 import { invoke, isNamesake, KnownProgram, keyOf, mayHaveKey } from "./programs.ts";
 import { unwrapFind } from "./readers/find.ts";
@@ -26,7 +35,7 @@ import { unwrapShell } from "./readers/shell.ts";
 import { mayStart } from "./screen.ts";
 import { isUnreadableInput, type Start, scriptOf, type Unwrapped } from "./start.ts";
 import { startedByEnvironment, unwrap } from "./unwrap.ts";
-import { WrittenFiles } from "./written-files.ts";
+import { type FedText, WrittenFiles } from "./written-files.ts";
 
 /** What a command inherits from those around it. */
 interface Place {
@@ -44,6 +53,8 @@ interface Place {
   readonly keepsEnvironment: boolean;
   readonly assignments: readonly Assignment[];
   readonly input: Input;
+  /** Absent in the script that was given. */
+  readonly span: Span | undefined;
 }
 
 const COMMAND_COST = 80;
@@ -61,7 +72,9 @@ export class Collector implements Reading {
   readonly top = emptyBlock();
   readonly outermost: Command[] = [];
   readonly bareSteps: Step[] = [];
+  readonly variables: { use: VariableUse; span: Span; doubt: string | undefined }[] = [];
   fault: string | undefined;
+  private readonly physical: Physical | undefined;
   private readonly settings: ReadingSettings;
   private readonly catalog: Catalog;
   private readonly work: Work;
@@ -69,10 +82,12 @@ export class Collector implements Reading {
   private readonly written: WrittenFiles;
   private readonly filesRun: { file: Word; language: Language | undefined; place: Place }[] = [];
   private readonly lasting: Assignment[] = [];
+  private readonly exported: Assignment[] = [];
   private readonly environmentReaders = new Map<Syntax, { program: KnownProgram; place: Place }>();
 
-  constructor(settings: ReadingSettings, work: Work) {
+  constructor(settings: ReadingSettings, work: Work, physical?: Physical) {
     const { catalog, harmlessEnv, publicEnv } = settings;
+    this.physical = physical;
     this.settings = settings;
     this.catalog = catalog;
     this.work = work;
@@ -88,11 +103,21 @@ export class Collector implements Reading {
       evaluatesText: false,
       isDisturbed: false,
       mayBeFed: false,
+      crossesDescriptors: false,
     };
   }
 
-  /** Throws `PastLimit`. */
-  read(starts: readonly Start[], folders: readonly Path[], home: string | undefined): void {
+  get crossesDescriptors(): boolean {
+    return this.session.crossesDescriptors;
+  }
+
+  /** The text that the script holds and may feed to the command. Throws `PastLimit`. */
+  textsFedTo(command: Command): FedText[] {
+    return this.written.fedTo(command);
+  }
+
+  /** `whole` is the place of all the text. Throws `PastLimit`. */
+  read(starts: readonly Start[], folders: readonly Path[], home: string | undefined, whole: Span): void {
     const place: Place = {
       block: this.top,
       parent: undefined,
@@ -105,8 +130,9 @@ export class Collector implements Reading {
       keepsEnvironment: true,
       assignments: NONE,
       input: NO_INPUT,
+      span: undefined,
     };
-    for (const start of starts) this.follow(start, place);
+    for (const start of starts) this.follow(start, start.kind === "script" ? place : { ...place, span: whole });
     // What is followed here can add to each of the three.
     for (let isDone = false; !isDone; ) {
       isDone = true;
@@ -126,7 +152,7 @@ export class Collector implements Reading {
         }
       }
       for (const { text, script } of evaluatedTexts(this.session))
-        this.guess(script, perhapsMoved(place), `the script can evaluate the text ${quoted(text)}`);
+        this.guess(script, perhapsMoved({ ...place, span: whole }), `the script can evaluate the text ${quoted(text)}`);
     }
   }
 
@@ -172,7 +198,11 @@ export class Collector implements Reading {
         this.readScript(start.script, inShell);
         const forDash = inShell.isSh ? asDashReads(start.script) : start.script;
         if (forDash !== start.script)
-          this.guess(forDash, inShell, "sh may be dash, which reads the script in another way");
+          this.guess(
+            forDash,
+            { ...inShell, span: place.span ?? { start: 0, end: start.script.length } },
+            "sh may be dash, which reads the script in another way",
+          );
         break;
       }
       case "code": {
@@ -204,8 +234,8 @@ export class Collector implements Reading {
     this.addCommand(this.stepOf([program, ...args], place), place).isFile = true;
   }
 
-  private stepOf(words: readonly Word[], { folders, input, nesting, parent }: Place): Step {
-    const { start = 0, end = 0 } = parent?.step ?? {};
+  private stepOf(words: readonly Word[], { folders, input, nesting, span }: Place): Step {
+    const { start = 0, end = 0 } = span ?? {};
     return {
       words,
       assignments: NONE,
@@ -221,7 +251,7 @@ export class Collector implements Reading {
   }
 
   private readScript(script: string, place: Place): void {
-    const { folders, home, keepsEnvironment, nesting, isSh, block, guess } = place;
+    const { folders, home, keepsEnvironment, nesting, isSh, block, guess, span, doubt } = place;
     // Of several commands, the first may take any part of the input.
     const { texts, source } = place.input;
     const input =
@@ -233,10 +263,13 @@ export class Collector implements Reading {
       nesting,
       isSh,
       input,
+      span,
       onStep: (step) => this.addStep(step, place),
       // The parts of a construct that has been named already need no sentence of their own.
-      onProblem: (problem) =>
-        (problem !== UNKNOWN_SYNTAX || block.problems.length === 0) && block.problems.push(problem),
+      onProblem: (problem, at) =>
+        (problem.sentence !== UNKNOWN_SYNTAX || block.problems.length === 0) &&
+        block.problems.push({ problem, span: at }),
+      onVariable: (use, at) => guess !== "match" && this.variables.push({ use, span: at, doubt }),
       onFault: (fault, isSyntax) => {
         if (guess === undefined || (guess === "script" && !isSyntax)) this.fault ??= fault;
       },
@@ -258,26 +291,38 @@ export class Collector implements Reading {
       isFile: false,
       starts: NONE,
       started: [],
+      inside: emptyBlock(),
+      problem: undefined,
       wrapper: undefined,
+      environment: NONE,
     };
     (parent?.started ?? this.outermost).push(command);
     block.commands.push(command);
     return command;
   }
 
+  private noteSetting(name: string | undefined, span: Span, doubt: string | undefined): void {
+    this.variables.push({ use: { access: "set", name }, span, doubt });
+  }
+
   private addStep(step: Step, outer: Place): void {
-    if (step.lasts)
-      for (const assignment of step.assignments) if (/^[A-Z]/.test(assignment.name)) this.lasting.push(assignment);
+    for (const assignment of step.assignments) {
+      if (outer.guess !== "match") this.noteSetting(assignment.name, step, outer.doubt ?? step.doubt);
+      if (step.lasts) this.exported.push(assignment);
+      if (step.lasts && /^[A-Z]/.test(assignment.name)) this.lasting.push(assignment);
+    }
     const { words, folders, input, nesting } = step;
     const [program] = words;
     if (!program) {
-      if (step.redirections.length > 0 && outer.guess !== "match") this.bareSteps.push(step);
+      if (step.redirections.length === 0 || outer.guess === "match") return;
+      this.bareSteps.push(outer.doubt === undefined ? step : { ...step, doubt: outer.doubt });
+      outer.block.bareSteps.push(step);
       return;
     }
     const command = this.addCommand(step, outer);
     const assignments = step.assignments.length === 0 ? outer.assignments : [...outer.assignments, ...step.assignments];
     const place: Place = {
-      block: emptyBlock(),
+      block: command.inside,
       parent: command,
       nesting: nesting + 1,
       doubt: command.doubt,
@@ -288,6 +333,7 @@ export class Collector implements Reading {
       keepsEnvironment: outer.keepsEnvironment,
       assignments,
       input,
+      span: step,
     };
     const { key } = command;
     if (program.pieces.length > 1 || program.value?.includes("/"))
@@ -300,6 +346,7 @@ export class Collector implements Reading {
       const change = changeBy(words);
       this.session.evaluatesText ||= change.kind === "anything" && change.evaluatesText;
     }
+    for (const name of variablesSetBy(words)) this.noteSetting(name, step, command.doubt);
     if (key === "alias") this.guessAliases(words, place);
     const { syntax } = this.catalog.program(key);
     this.written.note(command);
@@ -311,7 +358,7 @@ export class Collector implements Reading {
       const { starts } = unwrap(invoke(words, declared, this.catalog, this.work), input, this.work);
       // As in `bash run.sh ls`, with `bash run.sh` declared: the shell's being transparent says nothing of the script.
       if (command.wrapper && starts.length > 0)
-        command.wrapper.problem ??= `${quoted(key)} runs a wrapper that rulesc.toml names`;
+        command.problem ??= { sentence: `${quoted(key)} runs a wrapper that rulesc.toml names` };
       for (const start of starts) this.follow(start, { ...place, keepsEnvironment: false });
     }
   }
@@ -329,10 +376,22 @@ export class Collector implements Reading {
       : unwrapped;
   }
 
+  private problemOfSetting(variables: readonly Word[]): Command["problem"] {
+    const harmful = variables.find(({ value }) => !this.settings.harmlessEnv.has(value?.split("=", 1)[0] ?? ""));
+    if (!harmful) return undefined;
+    const [name = ""] = harmful.spelled.split("=", 1);
+    const sentence = `the script sets ${quoted(name)}`;
+    return harmful.value === undefined ? { sentence } : { sentence, unless: { access: "set", name } };
+  }
+
   private addStarted(command: Command, program: KnownProgram, place: Place): void {
     const { syntax } = program;
     const { transparent, shaping, environment } = syntax.entry;
     if (environment && !this.environmentReaders.has(syntax)) this.environmentReaders.set(syntax, { program, place });
+    if (environment) {
+      this.work.spend(this.exported.length);
+      command.environment = [...this.exported, ...place.assignments];
+    }
     const byEnvironment = environment ? startedByEnvironment(program, place.assignments, this.work) : NONE;
     if (byEnvironment.length === 0 && !mayStart(command.words, syntax, this.work)) return;
     const { starts, problem, variables = NONE } = this.unwrapped(program, command.step);
@@ -343,18 +402,18 @@ export class Collector implements Reading {
         : shaping !== undefined || syntax.entry.reader === "find"
           ? "utility"
           : undefined;
-    if (kind) {
-      const harmful = variables.find(({ value }) => !this.settings.harmlessEnv.has(value?.split("=", 1)[0] ?? ""));
-      const setting = harmful && `the script sets ${quoted(harmful.spelled.split("=", 1)[0] ?? "")}`;
-      command.wrapper = { kind, inside: place.block, problem: problem ?? setting };
-    }
+    command.wrapper = kind;
+    command.problem = problem === undefined ? this.problemOfSetting(variables) : { sentence: problem };
+    for (const word of variables)
+      if (word.pieces.some((piece) => piece.includes("=")))
+        this.noteSetting(assignmentIn(word)[0]?.name, command.step, command.doubt);
     if (starts.length === 0) return;
     command.starts = starts;
     const invocation = program.invocation(this.work);
     const isElsewhere = invocation.syntaxes.some(({ entry }) => entry.elsewhere);
     const within: Place = {
       ...place,
-      folders: isElsewhere ? [UNKNOWN_PATH] : workingFolders(invocation, place.folders),
+      folders: isElsewhere ? [UNKNOWN_PATH] : workingFolders(invocation, place.folders, this.physical),
       home: isElsewhere ? undefined : place.home,
       keepsEnvironment: place.keepsEnvironment && kind !== undefined && problem === undefined,
       assignments:

@@ -2,24 +2,54 @@
 import { printable } from "../base/printable.ts";
 import { shorten } from "../base/show.ts";
 import { isLanguage, isPathRole, type Nature, type PathRole } from "../catalog/schema.ts";
-import { childOf, type Path, pathOf, showPath, UNKNOWN_PATH } from "../script/paths.ts";
-import type { Step } from "../script/step.ts";
-import { textOf, type Word, withStart } from "../script/word.ts";
-import type { Invocation } from "./invocation.ts";
-import { type Meaning, meaningsOf, workingFolders } from "./meanings.ts";
+import { childOf, goesUp, normalized, type Path, pathOf, rawPathOf, showPath, UNKNOWN_PATH } from "../script/paths.ts";
+import type { Redirection, Step } from "../script/step.ts";
+import { knownWord, textOf, type Word, withStart } from "../script/word.ts";
+import { hostIn, likelyHostsIn } from "./hosts.ts";
+import type { Invocation, Use } from "./invocation.ts";
+import { type Meaning, meaningsOf } from "./meanings.ts";
+import { type Names, namesInOptions } from "./name-filters.ts";
+import { namesDeletedBy } from "./readers/find.ts";
 import { backupsOf } from "./readers/languages.ts";
 import type { Start } from "./start.ts";
 
 export type Access = "read" | "list" | "write" | "delete";
 
-export type Effect =
+export interface PathEffect {
   /** `list` looks at a name and its attributes only. */
-  | { kind: Access; path: Path; isTree: boolean }
+  kind: Access;
+  path: Path;
+  isTree: boolean;
+  /** It is about what has such a name at any depth under `path`, and with `isTree` about all under that. */
+  name?: Path | undefined;
+  /** The path before its `..` were folded, if it has any. */
+  raw?: Path | undefined;
+  /** What is written there is a link to this, or else a copy of it, with the links that it holds. */
+  source?: { path: Path; isLink: boolean } | undefined;
+}
+
+export type Effect = (
+  | PathEffect
   /** `undefined`: not known. */
-  | { kind: "host" | "variable"; name: string | undefined; scheme?: string | undefined }
+  | { kind: "host"; name: string | undefined; scheme?: string | undefined; likely?: readonly string[] | undefined }
+  /** `variable` reads one. */
+  | { kind: "variable" | "set"; name: string | undefined }
   | { kind: "start"; text: string }
   /** `code` runs code that cannot be read, and `change` changes what no path names. */
-  | { kind: "code" | "change" | "unknown" };
+  | { kind: "code" | "change" | "unknown" }
+) & {
+  /** The argument that causes it. Absent for a redirection, and for what the entry's nature is. */
+  use?: Use | undefined;
+};
+
+/** What the meanings of one invocation share. */
+interface Setting {
+  readonly meanings: readonly Meaning[];
+  readonly folders: readonly Path[];
+  readonly only: Names;
+  readonly sought: readonly Path[];
+  readonly deleted: Names;
+}
 
 const ACCESSES: Record<PathRole, readonly Access[]> = {
   read: ["read"],
@@ -33,6 +63,7 @@ const ACCESSES: Record<PathRole, readonly Access[]> = {
   "edit-tree": ["read", "write"],
   "delete-tree": ["delete"],
   move: ["read", "delete"],
+  link: ["read"],
   output: ["write"],
   destination: ["write"],
 };
@@ -47,74 +78,112 @@ const BY_NATURE: Record<Nature | "unknown", readonly Effect[]> = {
   unknown: [{ kind: "unknown" }],
 };
 
-/** To read or write these touches no file. */
-const DEVICE = /^\/dev\/(?:null|zero|stdin|stdout|stderr|tty|fd\/\d+)$/;
+/** To use these touches no file. */
+const DEVICES: Record<Access, RegExp> = {
+  read: /^\/dev\/(?:null|zero|tty|stdin|fd\/0)$/,
+  list: /^\/dev\/(?:null|zero|tty|std(?:in|out|err)|fd\/\d+)$/,
+  write: /^\/dev\/(?:null|zero|tty|stdout|stderr|fd\/[12])$/,
+  delete: /^$/,
+};
+/** Any other use of one opens again whatever file the descriptor has, and in another way. */
+const DESCRIPTOR = /^\/(?:dev\/std(?:in|out|err)|(?:dev|proc\/[^/]+)\/fd\/\d+)$/;
 
-const pathsOf = (word: Word, folders: readonly Path[]): Path[] =>
-  word.count === "any" ? [UNKNOWN_PATH] : folders.map((folder) => pathOf(word, folder));
+/** zsh makes a program's path of `=name`. */
+const rawPathsOf = (word: Word, folders: readonly Path[]): Path[] =>
+  word.count === "any" || /^=./.test(word.text ?? "")
+    ? [UNKNOWN_PATH]
+    : folders.map((folder) => rawPathOf(word, folder));
 
-function onPaths(accesses: readonly Access[], paths: readonly Path[], isTree: boolean): Effect[] {
+function onPaths(accesses: readonly Access[], rawPaths: readonly Path[], isTree: boolean, names?: Names): PathEffect[] {
   return accesses.flatMap((kind) =>
-    paths.flatMap((path) => (kind !== "delete" && DEVICE.test(path) ? [] : { kind, path, isTree })),
+    rawPaths.flatMap((raw): PathEffect[] => {
+      const path = normalized(raw);
+      if (DEVICES[kind].test(path)) return [];
+      if (kind !== "delete" && DESCRIPTOR.test(path)) return [{ kind, path: UNKNOWN_PATH, isTree }];
+      return (names ?? [undefined]).map((name) => ({ kind, path, isTree, name, raw: goesUp(raw) ? raw : undefined }));
+    }),
   );
 }
 
-/** As a URL parser reads it, if all of it lies in the word's known start. */
-function hostIn({ value, pieces: [start = ""] }: Word): string | undefined {
-  const url = /^[a-z][\w+.-]*:\/\//i.test(start) ? start.replace(/^[^:]*/, "http") : `http://${start}`;
-  // Programs differ on a backslash, and curl expands braces.
-  const [authority = "", end] = /^http:\/\/[^/?#]*(.)?/s.exec(url) ?? [];
-  if ((value === undefined && end === undefined) || /[\\{\s]/.test(authority) || !URL.canParse(authority))
-    return undefined;
-  return new URL(authority).hostname.replace(/\.$/, "");
+const isTreeRole = ({ role, isRecursive, option }: Meaning): boolean =>
+  role === "move" || role === "link" || role?.endsWith("-tree") === true || (isRecursive === true && !option);
+
+/** A destination is written itself, or is a folder that gets the names of the other operands. */
+function effectsOfDestination(
+  { word, option, isRecursive, at }: Meaning,
+  { meanings, folders }: Setting,
+): PathEffect[] {
+  const sources = meanings.filter(
+    (other) => isPathRole(other.role) && other.role !== "destination" && !other.option && other.at !== at,
+  );
+  const isTree = isRecursive === true || sources.some((source) => source.role !== "link" && isTreeRole(source));
+  // `a/.` and rsync's `a/` stand for what `a` holds.
+  const isOnlyFolder =
+    (option !== undefined || /(?:^|\/)\.\.?\/?$|^~\/?$/.test(word.spelled)) &&
+    sources.length > 0 &&
+    sources.every((source) => !/(?:^|\/)\.{0,2}$/.test(source.word.spelled));
+  return folders.flatMap((folder) => {
+    const [raw = UNKNOWN_PATH] = rawPathsOf(word, [folder]);
+    const made = (target: Path, isWhole: boolean, from?: Meaning): PathEffect[] => {
+      const effects = onPaths(["write"], [target], isWhole);
+      if (!from) return effects;
+      const isLink = from.role === "link";
+      // A symbolic link is read from its own folder.
+      const paths = new Set(rawPathsOf(from.word, isLink ? [folder, normalized(`${target}/..`)] : [folder]));
+      return effects.flatMap((effect) => [...paths].map((path) => ({ ...effect, source: { path, isLink } })));
+    };
+    const [only, other] = sources;
+    return [
+      ...(isOnlyFolder ? made(raw, false) : made(raw, isTree, other ? undefined : only)),
+      ...sources.flatMap((source) => {
+        const from = source.word.count === "any" ? UNKNOWN_PATH : pathOf(source.word, folder);
+        return made(raw + childOf("/", from), isTree, source);
+      }),
+    ];
+  });
 }
 
-function pathEffects(
-  { role, word, option, isRecursive, at }: Meaning & { role: PathRole },
-  all: readonly Meaning[],
-  folders: readonly Path[],
-): Effect[] {
+function pathEffects(meaning: Meaning, role: PathRole, setting: Setting): PathEffect[] {
+  const { word, option } = meaning;
+  const { folders, only, sought, deleted } = setting;
   if ((word.value === "-" && /^(?:read|output)/.test(role)) || word.text?.match(/^[<>]\(/)) return [];
-  const paths = pathsOf(word, folders);
-  if (role !== "destination")
-    return onPaths(
-      ACCESSES[role],
-      paths,
-      role === "move" || role.endsWith("-tree") || (isRecursive === true && !option),
-    );
-  const sources = all.filter(
-    (other) => isPathRole(other.role) && other.role !== role && !other.option && other.at !== at,
-  );
-  const isTree =
-    isRecursive ||
-    sources.some((source) => source.isRecursive || source.role === "move" || source.role?.endsWith("-tree"));
-  const inside = sources.flatMap((source) =>
-    folders.flatMap((folder) =>
-      pathsOf(word, [folder]).map((path) => childOf(path, pathsOf(source.word, [folder])[0] ?? UNKNOWN_PATH)),
-    ),
-  );
-  return onPaths(["write"], [...paths, ...inside], isTree);
+  if (role === "destination") return effectsOfDestination(meaning, setting);
+  const [accesses, isTree] = [ACCESSES[role], isTreeRole(meaning)];
+  if (word.holes?.[0] === "below")
+    return onPaths(accesses, rawPathsOf(knownWord(word.pieces[0] ?? ""), folders), isTree || !word.names, word.names);
+  const paths = rawPathsOf(word, folders);
+  const names = !isTree || option ? undefined : role === "delete-tree" ? deleted : only;
+  if (names) return onPaths(accesses, paths, false, names);
+  return [...onPaths(accesses, paths, isTree), ...(isTree && !option ? onPaths(accesses, paths, false, sought) : [])];
 }
 
-function effectsOfMeaning(meaning: Meaning, all: readonly Meaning[], folders: readonly Path[]): Effect[] {
+function effectsOfAddress(word: Word, folders: readonly Path[]): Effect[] {
+  const start = word.pieces[0] ?? "";
+  const [file] = /^file:(?:\/\/[^/]*)?/i.exec(start) ?? [];
+  if (file === undefined) {
+    const name = hostIn(word);
+    const scheme = /^[a-z][\w+.-]*(?=:\/\/)/i.exec(start)?.[0].toLowerCase();
+    return [{ kind: "host", name, scheme, likely: name === undefined ? likelyHostsIn(word) : undefined }];
+  }
+  const path = withStart(
+    word,
+    start.slice(file.length).replace(/%([2-7][\da-f])/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16))),
+  );
+  const paths = rawPathsOf(path.value === undefined ? path : knownWord(path.value.replace(/[?#].*/s, "")), folders);
+  return onPaths(["read"], /[%{[]/.test(word.pieces.join("")) ? [...paths, UNKNOWN_PATH] : paths, false);
+}
+
+function effectsOfMeaning(meaning: Meaning, setting: Setting): Effect[] {
   const { role, word } = meaning;
-  if (isPathRole(role)) return pathEffects({ ...meaning, role }, all, folders);
-  if (isLanguage(role) || role === "code" || role === "code-file" || role === "shell-file") return [{ kind: "code" }];
+  if (isPathRole(role)) return pathEffects(meaning, role, setting);
+  if (role === "code-file" || role === "shell-file")
+    return [{ kind: "code" }, ...pathEffects({ ...meaning, role: "read", isRecursive: false }, "read", setting)];
+  if (isLanguage(role) || role === "code") return [{ kind: "code" }];
   if (role === "variable") return [{ kind: "variable", name: word.value }];
   if (role === "git-alias")
     return meaning.key?.startsWith("alias.") || word.value?.[0] === "!" ? [] : [{ kind: "code" }];
-  if (role !== "url" && role !== "host") return role === undefined ? [{ kind: "unknown" }] : [];
-  const [scheme] = /^file:(?:\/\/[^/]*)?/i.exec(word.pieces[0] ?? "") ?? [];
-  if (scheme === undefined)
-    return [
-      {
-        kind: "host",
-        name: hostIn(word),
-        scheme: /^[a-z][\w+.-]*(?=:\/\/)/i.exec(word.pieces[0] ?? "")?.[0].toLowerCase(),
-      },
-    ];
-  const path = withStart(word, word.pieces[0]?.slice(scheme.length) ?? "");
-  return onPaths(["read"], /%/.test(word.pieces.join("")) ? [UNKNOWN_PATH] : pathsOf(path, folders), false);
+  if (role === "url" || role === "host") return effectsOfAddress(word, setting.folders);
+  return role === undefined ? [{ kind: "unknown" }] : [];
 }
 
 function effectOfStart(start: Start): Effect[] {
@@ -123,18 +192,21 @@ function effectOfStart(start: Start): Effect[] {
   return [start.kind === "script" ? { kind: "start", text: start.script.trim() } : { kind: "code" }];
 }
 
+/** `words` are the command's own, `more` the uses of its environment, and `folders` those in which it works. */
 export function effectsOfInvocation(
   invocation: Invocation,
-  starts: readonly Start[],
-  start: readonly Path[],
+  { words, starts }: { words: readonly Word[]; starts: readonly Start[] },
+  more: readonly Use[],
+  folders: readonly Path[],
 ): Effect[] {
   const { uses, syntaxes, natures, inputs, hasUnknownOption, openAt } = invocation;
-  const folders = workingFolders(invocation, start);
   const backups = syntaxes.some(({ entry }) => entry.reader === "sed") ? backupsOf(uses) : [];
-  const meanings = [...uses, ...backups].flatMap(meaningsOf);
+  const meanings = [...uses, ...backups, ...more].flatMap(meaningsOf);
+  const find = syntaxes.find(({ entry }) => entry.reader === "find");
+  const setting = { meanings, folders, deleted: find && namesDeletedBy(words, find), ...namesInOptions(uses) };
   const readsCode = inputs.some(isLanguage) && starts.length === 0;
   return [
-    ...meanings.flatMap((meaning) => effectsOfMeaning(meaning, meanings, folders)),
+    ...meanings.flatMap((use) => effectsOfMeaning(use, setting).map((effect) => Object.assign(effect, { use }))),
     ...starts.flatMap(effectOfStart),
     ...natures.flatMap((nature) => BY_NATURE[nature ?? "unknown"]),
     ...(hasUnknownOption || openAt !== undefined ? BY_NATURE.unknown : []),
@@ -142,13 +214,29 @@ export function effectsOfInvocation(
   ];
 }
 
+export function effectsOfRedirection({ access, target }: Redirection, folders: readonly Path[]): Effect[] {
+  // bash opens a socket for these.
+  const [socket] = /^\/dev\/(?:tcp|udp)\//.exec(target.pieces[0] ?? "") ?? [];
+  if (socket) return effectsOfAddress(withStart(target, target.pieces[0]?.slice(socket.length) ?? ""), folders);
+  return onPaths([access], rawPathsOf(target, folders), false);
+}
+
 export const effectsOfRedirections = ({ redirections, folders }: Step): Effect[] =>
-  redirections.flatMap(({ access, target }) => onPaths([access], pathsOf(target, folders), false));
+  redirections.flatMap((redirection) => effectsOfRedirection(redirection, folders));
+
+/** A word taken for a path that is read. */
+export const effectsIfRead = (word: Word, folders: readonly Path[]): PathEffect[] =>
+  onPaths(["read"], rawPathsOf(word, folders), false);
+
+/** Not safe to print. */
+export function showPathOf({ path, name }: PathEffect, cwd: Path, home: string | undefined): string {
+  return showPath(name === undefined ? path : `${path === "/" ? "" : path}/**/${name}`, cwd, home);
+}
 
 /** In the notation of the catalog's examples, and safe to print. */
 export function showEffect(effect: Effect, cwd: Path, home: string | undefined): string {
   if ("path" in effect)
-    return `${effect.kind}${effect.isTree ? "-tree" : ""} ${printable(shorten(showPath(effect.path, cwd, home), 200))}`;
+    return `${effect.kind}${effect.isTree ? "-tree" : ""} ${printable(shorten(showPathOf(effect, cwd, home), 200))}`;
   if ("text" in effect) return `start ${printable(shorten(effect.text, 200))}`;
   return "name" in effect ? `${effect.kind} ${printable(shorten(effect.name ?? "?"))}` : effect.kind;
 }

@@ -22,7 +22,7 @@ export const settingsFor = (catalog: Catalog): ReadingSettings => ({
 function effectsOfExample(script: string, catalog: Catalog): string[] {
   const work = new Work();
   const collector = new Collector(settingsFor(catalog), work);
-  collector.read([{ kind: "script", script }], [CWD], HOME);
+  collector.read([{ kind: "script", script }], [CWD], HOME, { start: 0, end: script.length });
   const effects = collector.outermost.slice(0, 1).flatMap((command) => effectsOf(command, work));
   return [...new Set(effects.map((effect) => showEffect(effect, CWD, HOME)))].sort();
 }

@@ -28,9 +28,21 @@ export interface Use {
   /** The option whose value it is. */
   readonly option?: Option | undefined;
   readonly isRecursive?: boolean;
+  /** The entry does this whatever its arguments are. */
+  readonly isNatural?: boolean;
   readonly syntax: Syntax;
   /** Why it may not be used like this. */
   readonly doubt: string | undefined;
+}
+
+/** A word that is, or may be, an option that the entry does not list. */
+export interface Unlisted {
+  readonly word: Word;
+  /** Absent if the word is not known, or is a value that the program may take for an option. */
+  readonly option: Option | undefined;
+  readonly syntax: Syntax;
+  /** It may do something that the catalog does not say. */
+  readonly mayMatter: boolean;
 }
 
 export interface Invocation {
@@ -53,6 +65,9 @@ export interface Invocation {
   readonly isIdle: boolean;
   /** It has an option that may do something that the catalog does not say. */
   readonly hasUnknownOption: boolean;
+  readonly unlisted: readonly Unlisted[];
+  /** A word that is not known, where a subcommand can stand. */
+  readonly unknownSubcommand: Word | undefined;
   /** Why it has several readings. */
   readonly doubt: string | undefined;
 }
@@ -142,29 +157,31 @@ function mayMeanMore({ name, value = "" }: Option, syntax: Syntax): boolean {
 /** Which options are given, and so which `when` apply. */
 class Circumstances {
   readonly options: Option[] = [];
-  hasUnknownOption = false;
+  readonly unlisted: Unlisted[] = [];
   /** `true` if the option is given under every reading. */
   private readonly given = new Map<OptionSpec, boolean>();
   private readonly applying = new Map<Syntax, { variant: Variant; isSure: boolean }[]>();
   private readonly walked: Walk;
 
-  constructor(walked: Walk, opening: Move) {
+  constructor(walked: Walk, { opening, words }: Arguments) {
     this.walked = walked;
-    for (const option of opening.implied ?? []) this.note(option, opening.to.syntax, true);
+    for (const option of opening.implied ?? []) this.note(option, words[0] as Word, opening.to.syntax, true);
     for (const { from, move } of walked.taken) {
       const isSure = from.at < walked.firstFork;
-      if (move.unknown) this.note(UNKNOWN_OPTION, from.syntax, false);
-      for (const option of move.options ?? []) this.note(option, from.syntax, isSure);
+      const word = words[from.at] as Word;
+      if (move.unknown) this.note(UNKNOWN_OPTION, word, from.syntax, false);
+      for (const option of move.options ?? []) this.note(option, word, from.syntax, isSure);
       // Some programs look for an option in all their words first, as git does for `--output`.
       const lookalike = move.options
         ? undefined
         : from.syntax.option(move.value?.word.pieces[0]?.split("=", 1)[0] ?? "");
-      this.hasUnknownOption ||= lookalike?.roles.some((role) => role !== "text") === true;
-      for (const option of move.implied ?? []) if (move.to.depth === 0) this.note(option, move.to.syntax, isSure);
+      if (lookalike?.roles.some((role) => role !== "text"))
+        this.unlisted.push({ word, option: undefined, syntax: from.syntax, mayMatter: true });
+      for (const option of move.implied ?? []) if (move.to.depth === 0) this.note(option, word, move.to.syntax, isSure);
     }
   }
 
-  private note(option: Option, syntax: Syntax, isSure: boolean): void {
+  private note(option: Option, word: Word, syntax: Syntax, isSure: boolean): void {
     const { name, spec, cancels } = option;
     if (name === "--") return;
     this.options.push(option);
@@ -174,7 +191,10 @@ class Circumstances {
     } else if (spec) {
       for (const each of [spec, ...syntax.meaningOf(spec)])
         this.given.set(each, isSure || this.given.get(each) === true);
-    } else this.hasUnknownOption ||= name === "" || !syntax.entry.complete || mayMeanMore(option, syntax);
+    } else {
+      const mayMatter = name === "" || !syntax.entry.complete || mayMeanMore(option, syntax);
+      this.unlisted.push({ word, option: name === "" ? undefined : option, syntax, mayMatter });
+    }
   }
 
   /** `undefined` if it cannot apply, else whether it must. */
@@ -300,7 +320,7 @@ function usesOfValues({ taken }: Walk, ends: readonly Syntax[], circumstances: C
 /** What the entry itself supplies: its `does`, and the operand that stands for a missing one. */
 function usesOfEntry(end: Point, words: readonly Word[], circumstances: Circumstances): Use[] {
   const { syntax, position, dashes } = end;
-  const use = (role: Role | undefined, text: string): Use => {
+  const use = (role: Role | undefined, text: string, isNatural = false): Use => {
     const [start = "", ...rest] = text.split("?");
     const isHome = /^~(?:\/|$)/.test(text);
     const word: Word = isHome
@@ -308,13 +328,16 @@ function usesOfEntry(end: Point, words: readonly Word[], circumstances: Circumst
       : rest.length > 0
         ? unknownWord(text, [start, ...rest])
         : knownWord(text);
-    return { role, word, at: words.length, syntax, doubt: undefined };
+    return { role, word, at: words.length, syntax, doubt: undefined, isNatural };
   };
-  const deeds = [
-    ...(syntax.inherited("does") ?? []),
-    ...circumstances.allVariants(syntax).flatMap(({ variant }) => variant.when.does ?? []),
+  const usesIn = (deeds: readonly string[] | undefined, isNatural: boolean): Use[] =>
+    (deeds ?? []).map(wordsIn).map(([role, text = ""]) => use(role as Role, text, isNatural));
+  const uses = [
+    ...usesIn(syntax.inherited("does"), true),
+    ...circumstances
+      .allVariants(syntax)
+      .flatMap(({ variant }) => usesIn(variant.when.does, variant.options.length === 0)),
   ];
-  const uses = deeds.map(wordsIn).map(([role, text = ""]) => use(role as Role, text));
   const hasAfterDashes =
     dashes !== undefined && position > dashes && circumstances.valuesOf(syntax, "after_dashes").every(Boolean);
   const isRecursive = circumstances.choices(syntax, false, (when) => when.recursive).includes(true);
@@ -333,7 +356,7 @@ export function invocationOf(args: Arguments, work: Work): Invocation {
   const { words } = args;
   work.spend(INVOCATION_COST);
   const walked = walk(args, work);
-  const circumstances = new Circumstances(walked, args.opening);
+  const circumstances = new Circumstances(walked, args);
   const syntaxes = [...new Set([...walked.ends].map((end) => end.syntax))];
   const isIdle = syntaxes.every((syntax) =>
     circumstances.allVariants(syntax).some(({ variant, isSure }) => isSure && variant.when.idle),
@@ -362,7 +385,12 @@ export function invocationOf(args: Arguments, work: Work): Invocation {
     inputs: isIdle ? [] : valuesOf("input").filter((role) => role !== undefined),
     prints: isIdle || otherPrints.length > 0 ? undefined : prints,
     isIdle,
-    hasUnknownOption: !isIdle && circumstances.hasUnknownOption,
+    hasUnknownOption: !isIdle && circumstances.unlisted.some(({ mayMatter }) => mayMatter),
+    unlisted: circumstances.unlisted,
+    unknownSubcommand:
+      words[
+        walked.taken.find(({ from }) => takesSubcommand(from) && words[from.at]?.value === undefined)?.from.at ?? -1
+      ],
     doubt: walked.taken.find(({ doubt }) => doubt !== undefined)?.doubt,
   };
 }

@@ -1,8 +1,7 @@
 // From the roles that hold something else to the plain roles inside them: the value of `if=FILE`, the file in a sed
 // script, the host in `host:path`.
 import type { Role } from "../catalog/schema.ts";
-import type { Path } from "../script/paths.ts";
-import { pathOf } from "../script/paths.ts";
+import { goesUp, normalized, type Path, rawPathOf } from "../script/paths.ts";
 import { foldersOf } from "../script/shell-state.ts";
 import { knownWord, piecesFit, unknownWord, type Word, withStart } from "../script/word.ts";
 import type { Invocation, Use } from "./invocation.ts";
@@ -57,7 +56,13 @@ function readRemote(word: Word): Mention[] | undefined {
   return host === undefined ? undefined : [{ role: "host", word: knownWord(host) }];
 }
 
-function mentionsIn({ role, word }: Use): Mention[] | undefined {
+/** The file that a download is saved as, which has the last name of its URL. */
+function savedFile({ value }: Word): Word {
+  const name = /^(?:[a-z][\w+.-]*:\/\/)?[^/]*(?:\/(?:[^?#]*\/)?([^#]*))?/i.exec(value ?? "")?.[1];
+  return value === undefined || /[%/*{[]/.test(name ?? "") ? ANYTHING : knownWord(name || "index.html");
+}
+
+function mentionsIn({ role, word }: Use): (Mention & Pick<Use, "isNatural">)[] | undefined {
   const start = word.pieces[0] ?? "";
   const mayBeRemote: Mention[] =
     word.value === undefined && !start.includes("/") ? [{ role: "host", word: ANYTHING }] : [];
@@ -71,8 +76,15 @@ function mentionsIn({ role, word }: Use): Mention[] | undefined {
     case "copy-from":
     case "copy-to":
       return readRemote(word) ?? [{ role: role === "copy-to" ? "destination" : "read", word }, ...mayBeRemote];
+    case "download":
+      return [
+        { role: "url", word },
+        { role: "write", word: savedFile(word) },
+      ];
     case "remote":
-      return readRemote(word) ?? [/^[./]/.test(start) ? { role: "read-tree", word } : { role: "host", word: ANYTHING }];
+      if (/^[./]/.test(start)) return [{ role: "read-tree", word }];
+      // The repository's settings say where a name such as `origin` leads, and no argument does.
+      return readRemote(word) ?? [{ role: "host", word: ANYTHING, isNatural: /^[\w.-]+$/.test(word.value ?? "") }];
     case "revision": {
       // `HEAD:.env` shows that file, and `:/text` searches messages.
       const [revision] = /^(?:[^:{]|\{[^}]*\})*:(?:[0-3]:)?(?!\/)/.exec(start) ?? [];
@@ -93,12 +105,17 @@ export function meaningsOf(use: Meaning): Meaning[] {
   return mentionsIn(use)?.map((mention) => ({ ...use, ...mention })) ?? [use];
 }
 
-/** The folders in which the command does its work, after `-C` and its like. */
-export function workingFolders({ uses }: Invocation, start: readonly Path[]): readonly Path[] {
+/** Where a path really leads, in its normal form. */
+export type Physical = (raw: Path) => Path;
+
+/** The folders in which the command does its work, after `-C` and its like. Unlike `cd`, those follow a link before a `..`. */
+export function workingFolders({ uses }: Invocation, start: readonly Path[], physical?: Physical): readonly Path[] {
   let folders = start;
   for (const { role, word, doubt } of uses) {
     if (role !== "folder") continue;
-    const moved = folders.map((folder) => pathOf(word, folder));
+    const moved = folders
+      .map((folder) => rawPathOf(word, folder))
+      .flatMap((raw) => (physical && goesUp(raw) ? [normalized(raw), physical(raw)] : normalized(raw)));
     folders = foldersOf(doubt === undefined ? moved : [...folders, ...moved]);
   }
   return folders;

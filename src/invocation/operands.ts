@@ -8,6 +8,8 @@ export interface Operand {
   readonly word: Word;
   /** Other texts that it stands for as well. */
   readonly also?: readonly string[] | undefined;
+  /** Its other names, of which a pattern with braces or wildcards may fit one. */
+  readonly names?: readonly string[] | undefined;
   /** `undefined` for a subcommand, and where the catalog does not say. */
   readonly role: Role | undefined;
   /** Its place among the operands means nothing. */
@@ -45,18 +47,19 @@ function readRefspec(word: Word, syntax: Syntax): OperandReading[] {
   }));
 }
 
-const typesBySyntax = new WeakMap<Syntax, Map<string, string>>();
+const typesBySyntax = new WeakMap<Syntax, Map<string, string[]>>();
 
-function canonicalType(text: string, syntax: Syntax): string {
+function typeOperand(text: string, syntax: Syntax): Operand {
   let types = typesBySyntax.get(syntax);
   if (!types) {
     const groups = wordsIn(syntax.inherited("resources")).map((group) => group.split(","));
-    types = new Map(groups.flatMap((names) => names.map((name) => [name, names[0] ?? name])));
+    types = new Map(groups.flatMap((names) => names.map((name) => [name, names])));
     typesBySyntax.set(syntax, types);
   }
   const lower = text.toLowerCase();
+  const names = types.get(lower) ?? types.get(lower.split(".", 1)[0] ?? "") ?? [lower];
   // A slash marks it as a type, since no name holds one.
-  return `${types.get(lower) ?? types.get(lower.split(".", 1)[0] ?? "") ?? lower}/`;
+  return { word: knownWord(`${names[0]}/`), names, role: "resource", floats: true };
 }
 
 function readResource(word: Word, position: number, syntax: Syntax): Operand[] {
@@ -66,12 +69,10 @@ function readResource(word: Word, position: number, syntax: Syntax): Operand[] {
   if (slash > 0) {
     const rest = start.slice(slash + 1);
     const name = later.length === 0 ? knownWord(rest) : { ...word, pieces: [rest, ...later], admits: undefined };
-    return [operand(knownWord(canonicalType(start.slice(0, slash), syntax))), operand(name)];
+    return [typeOperand(start.slice(0, slash), syntax), operand(name)];
   }
   if (word.value !== undefined)
-    return position > 0
-      ? [operand(word)]
-      : start.split(",").map((type) => operand(knownWord(canonicalType(type, syntax))));
+    return position > 0 ? [operand(word)] : start.split(",").map((type) => typeOperand(type, syntax));
   // After a type, it can only be a name.
   if (position > 0) return [{ ...operand({ ...word, admits: (value) => !value.endsWith("/") }) }];
   return [operand({ ...word, pieces: ["", "/"], admits: undefined }), operand(word)];

@@ -93,6 +93,26 @@ export function mayStart(words: readonly Word[], program: Syntax, work: Work): b
   });
 }
 
+/** A test of whether a command may have an argument, or a deed, with one of these roles. */
+function mayHaveRole(roles: RegExp): (words: readonly Word[], program: Syntax, work: Work) => boolean {
+  const known = new WeakMap<Syntax, boolean>();
+  function mentions(syntax: Syntax): boolean {
+    let answer = known.get(syntax);
+    if (answer === undefined) {
+      const { options, operands, after_dashes, does, when, environment } = syntax.entry;
+      answer = roles.test(
+        JSON.stringify([options?.match(/[=?]\S+/g), operands, after_dashes, does, when, environment]),
+      );
+      known.set(syntax, answer);
+    }
+    return answer;
+  }
+  return (words, program, work) => mayReach(words, program, work, mentions);
+}
+
+export const mayContact = mayHaveRole(/\b(?:url|download|host|remote|copy-from|copy-to|keyed)\b/);
+export const mayCopy = mayHaveRole(/\b(?:destination|copy-to)\b/);
+
 const saysWhatItPrints = (syntax: Syntax): boolean =>
   syntax.entry.prints !== undefined || syntax.variants().some(({ when }) => when.prints !== undefined);
 

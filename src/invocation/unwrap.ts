@@ -147,7 +147,7 @@ function problemOf({ options, doubt, syntaxes }: Invocation): string | undefined
   );
 }
 
-const givesCode = ({ role }: Use): boolean =>
+export const givesCode = ({ role }: Use): boolean =>
   isCommandRole(role) || isLanguage(role) || role === "code-file" || role === "shell-file";
 
 export function unwrap(invocation: Invocation, input: Input, work: Work): Unwrapped {

@@ -1,13 +1,18 @@
-// The files that a script writes from literal text, so that one which it also runs can be read.
+// The text that a script prints from its own words: to a file that it may also run, or to another command.
 import type { Work } from "../base/limits.ts";
 import { type Path, pathOf } from "../script/paths.ts";
-import type { Word } from "../script/word.ts";
+import { type Word, withStart } from "../script/word.ts";
 import type { Command } from "./command.ts";
 
 export interface WrittenText {
   readonly text: string;
   /** It holds no expansion. */
   readonly isLiteral: boolean;
+}
+
+export interface FedText extends WrittenText {
+  /** The command reads it for certain. */
+  readonly isSure: boolean;
 }
 
 const textIn = (word: Word): WrittenText => ({ text: word.value ?? word.spelled, isLiteral: word.value !== undefined });
@@ -29,6 +34,11 @@ export class WrittenFiles {
   private readonly pending: Command[] = [];
   /** What the command before prints, which a pipe may hand on. */
   private previous: (() => WrittenText[]) | undefined;
+  private last: Command | undefined;
+  private readonly printers: (() => WrittenText[])[] = [];
+  /** For each command: what the one before it in its pipeline prints, and how many have printed before it. */
+  private readonly feeds = new Map<Command, { feeder: (() => WrittenText[]) | undefined; count: number }>();
+  private readonly targets = new Set<Path>();
   private readonly work: Work;
 
   constructor(work: Work) {
@@ -39,8 +49,14 @@ export class WrittenFiles {
     this.pending.push(command);
   }
 
-  private read({ step: { input, redirections, folders }, program }: Command): void {
-    const feeder = input.source === "pipe" ? this.previous : undefined;
+  private read(command: Command): void {
+    const { input, redirections, folders } = command.step;
+    const { program } = command;
+    // A wrapper hands its input on.
+    const wrapper = this.last?.started[0] === command ? this.last : undefined;
+    const feeder = input.source !== "pipe" ? undefined : wrapper ? this.feeds.get(wrapper)?.feeder : this.previous;
+    this.last = command;
+    this.feeds.set(command, { feeder, count: this.printers.length });
     this.previous = undefined;
     const prints = program?.syntax.entry.prints;
     if (prints !== "input" && prints !== "words") return;
@@ -50,6 +66,7 @@ export class WrittenFiles {
     const handedOn = prints === "input" ? [...input.texts.map(textIn), ...(feeder?.() ?? [])] : undefined;
     const printed = (): WrittenText[] => handedOn ?? [printedWords(words.slice(1))];
     this.previous = printed;
+    this.printers.push(printed);
     const targets = [
       ...redirections.flatMap(({ isOutput, target }) => (isOutput && target.value !== "/dev/null" ? target : [])),
       ...uses.flatMap(({ role, word }) => (role === "write" ? word : [])),
@@ -60,8 +77,27 @@ export class WrittenFiles {
     for (const path of targets.flatMap((target) => folders.map((folder) => pathOf(target, folder)))) {
       const known = this.texts.get(path) ?? [];
       this.texts.set(path, known);
+      this.targets.add(path);
       for (const text of texts) known.push(text);
     }
+  }
+
+  /** Through a filter, a group or a file, anything that was printed before may reach the command. */
+  fedTo(command: Command): FedText[] {
+    for (const each of this.pending.splice(0)) this.read(each);
+    const { input, folders, words } = command.step;
+    const { feeder, count = 0 } = this.feeds.get(command) ?? {};
+    const namesTarget = (word: Word): boolean =>
+      folders.some((folder) =>
+        this.targets.has(pathOf(withStart(word, word.pieces[0]?.replace(/^-[^=]*=/, "") ?? ""), folder)),
+      );
+    const mayGetMore = input.source !== undefined || (this.targets.size > 0 && words.some(namesTarget));
+    const earlier = mayGetMore ? this.printers.slice(0, count).flatMap((printed) => printed()) : [];
+    this.work.spend(earlier.reduce((length, { text }) => length + 8 + text.length, 0));
+    return [
+      ...[...input.texts.map(textIn), ...(feeder?.() ?? [])].map((text) => ({ ...text, isSure: true })),
+      ...earlier.map((text) => ({ ...text, isSure: false })),
+    ];
   }
 
   /** Each only once, however often the file is run. */

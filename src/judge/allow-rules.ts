@@ -17,7 +17,7 @@ const POWERSHELL_FOLDER =
 /** The name whose allow rules the program may use. The context has no `cwd` if the script can leave that folder. */
 export function trustedName(
   program: string,
-  { knowledge, place, isPowerShell }: Omit<Context, "work" | "start">,
+  { knowledge, place, isPowerShell }: Pick<Context, "knowledge" | "place" | "isPowerShell">,
 ): string | undefined {
   const { header, matcher } = knowledge.parts;
   const platform = isPowerShell && splitRoot(program, "windows")[0] ? "windows" : header.platform;

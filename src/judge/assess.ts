@@ -1,6 +1,5 @@
 // The deep reading from end to end: read the script, find the restrictions, and prove what can be proved.
 
-import { RulescError } from "../base/errors.ts";
 import { checkSize, limitMetBy, Work } from "../base/limits.ts";
 import { quoted } from "../base/show.ts";
 import { type Command, flattened, type Reading } from "../invocation/command.ts";
@@ -11,14 +10,20 @@ import { bitOf } from "../runtime/decisions.ts";
 import { readPowerShell } from "../runtime/segments/powershell.ts";
 import { powerShellScriptIndex } from "../runtime/segments/segments.ts";
 import { programKey } from "../runtime/table/table.ts";
-import type { Argv, Decision, Policy, PrefixRule } from "../runtime/types.ts";
+import type { Argv, Decision, Policy } from "../runtime/types.ts";
 import { type Path, startFolder } from "../script/paths.ts";
-import type { Step } from "../script/step.ts";
+import type { Span, Step } from "../script/step.ts";
 import { knownWords, type Word } from "../script/word.ts";
 import { allowRulesFor, trustedName } from "./allow-rules.ts";
+import { commandFindingsOf } from "./command-rules.ts";
+import { Deeds } from "./effects/deeds.ts";
+import { findingsOnVariable, restrictionsOnEffects } from "./effects/restrictions.ts";
+import { Site, type SiteOptions } from "./effects/site.ts";
 import { type Finding, findingsOf, keysOf } from "./findings.ts";
-import { type Context, knowledgeOf } from "./knowledge.ts";
-import { type Gap, type Proof, proveBlock } from "./proof.ts";
+import type { Gap } from "./gaps.ts";
+import { type Context, type Knowledge, knowledgeOf } from "./knowledge.ts";
+import { emptyProof, Prover } from "./proof.ts";
+import { type Cited, isPrefixRule } from "./rules.ts";
 import type { JudgeOptions } from "./types.ts";
 
 export interface AssessedCommand {
@@ -28,18 +33,30 @@ export interface AssessedCommand {
   /** Absent for the agent's own shell, and for a word of PowerShell text that is not literal. */
   readonly command?: Command;
   findings: readonly Finding[];
-  allowedBy: readonly PrefixRule[];
+  allowedBy: readonly Cited[];
+}
+
+export interface PlacedFinding {
+  readonly finding: Finding;
+  readonly span: Span;
+  /** Absent for an expansion, an assignment, and a compound command's redirection. */
+  readonly words: readonly Word[] | undefined;
 }
 
 export interface Assessment {
   decision: Decision | undefined;
   commands: readonly AssessedCommand[];
-  /** The redirections that belong to no simple command. */
-  bareSteps: readonly Step[];
+  reading: Reading;
+  findings: readonly PlacedFinding[];
   /** The finding that decided, if one did. */
-  deciding: { command: AssessedCommand; finding: Finding } | undefined;
+  deciding: PlacedFinding | undefined;
   fault: string | undefined;
   gaps: Gap[];
+  /** The allow rules for effects that belong to no simple command. */
+  alsoAllowedBy: readonly Cited[];
+  isPowerShell: boolean;
+  /** From where paths are shown. */
+  place: { readonly start: Path; readonly home: string | undefined };
 }
 
 const NONE: readonly never[] = [];
@@ -54,8 +71,6 @@ interface Request {
 }
 
 function requestOf(command: string | Argv, shell: JudgeOptions["shell"]): Request {
-  if (shell !== undefined && shell !== "bash" && shell !== "powershell")
-    throw new RulescError("invalid-request", '`shell` must be "bash" or "powershell"');
   if (typeof command === "string") return { script: command, isPowerShell: shell === "powershell" };
   checkArgv(command);
   const isShell = command.length === 3 && /^(?:ba|z)?sh$/.test(programKey(command[0]!)) && /^-l?c$/.test(command[1]!);
@@ -72,9 +87,10 @@ function addWordsAsPrograms(script: string, context: Context, commands: Assessed
   const words = new Set(texts.flatMap((text) => text.split(/[\s;|&(){}[\],=<>$@#`'"\u2018-\u201e]+/)));
   for (const word of words) {
     context.work.spend(24);
-    const [rule] = keysOf(programKey(word.replace(/[\u2013-\u2015]/g, "-")), context).flatMap((key) =>
-      context.knowledge.restrictionsOn(key),
-    );
+    const [rule] = keysOf(programKey(word.replace(/[\u2013-\u2015]/g, "-")), context).flatMap((key) => [
+      ...context.knowledge.restrictionsOn(key),
+      ...(key === "" ? [] : context.knowledge.rulebook.commandsOn(key).restricting.map((parsed) => parsed.rule)),
+    ]);
     if (rule)
       commands.push({ words: knownWords([word]), depth: 0, findings: [{ rule, doubt: NOT_LITERAL }], allowedBy: NONE });
   }
@@ -90,27 +106,124 @@ function startsOf({ argv = [], script, isPowerShell }: Request): Start[] | undef
   return distinct?.map((words) => ({ kind: "command", words: knownWords(words) }));
 }
 
-function prove(
-  { argv, script }: Request,
-  { top }: Reading,
-  context: Context,
-  proof: Proof,
-  commands: AssessedCommand[],
-): void {
-  const [shell] = script === undefined ? [] : (argv ?? []);
-  if (argv && shell !== undefined) {
-    const words = knownWords(argv);
-    const allowedBy = allowRulesFor(words, context);
-    if (allowedBy.length > 0) {
-      commands.unshift({ words, depth: 0, findings: NONE, allowedBy });
-      return;
-    }
-    if (!/^(?:(?:ba|z)?sh|pwsh|powershell)(?:\.exe)?$/.test(trustedName(shell, context) ?? ""))
-      proof.gaps.push(`the shell ${quoted(shell)} is not in a trusted place`);
+/** A script as one part of a policy reads it, with all that meets that part's restrictions. */
+class Hearing {
+  readonly commands: AssessedCommand[] = [];
+  readonly findings: PlacedFinding[] = [];
+  gaps: Gap[] = [];
+  readonly alsoAllowedBy: Cited[] = [];
+  readonly reading: Collector;
+  readonly context: Context;
+  private readonly request: Request;
+  private readonly whole: Span;
+  private readonly unmoved: readonly Path[];
+  private readonly deeds: Deeds;
+  private readonly readingLimit: string | undefined;
+  private matchingLimit: string | undefined;
+
+  /** Matching has a budget of its own, so that what was read before a limit is still judged. */
+  constructor(
+    request: Request,
+    knowledge: Knowledge,
+    options: SiteOptions,
+    budgets: { reading: Work; matching: Work },
+  ) {
+    const { isPowerShell } = request;
+    const start = startFolder(options.cwd ?? options.project);
+    const work = budgets.matching;
+    let site: Site | undefined;
+    const siteOf = (): Site =>
+      (site ??= new Site(options, knowledge.parts.header.platform === "windows", isPowerShell, work));
+    const reading = new Collector(knowledge, budgets.reading, options.resolve && ((raw) => siteOf().real(raw)));
+    this.request = request;
+    this.reading = reading;
+    this.whole = { start: 0, end: (request.script ?? request.argv?.join(" ") ?? "").length };
+    this.unmoved = [start];
+    this.context = { knowledge, place: options, start, isPowerShell, work, reading };
+    this.deeds = new Deeds(this.context, siteOf);
+    this.readingLimit = limitMetBy(() => this.read());
+    for (const [command, depth] of flattened(reading.outermost))
+      this.commands.push({ words: command.words, depth, command, findings: NONE, allowedBy: NONE });
+    this.matchingLimit = limitMetBy(() => this.find());
   }
-  proveBlock(top, context, proof);
-  if (proof.gaps.length === 0 && top.commands.length === 0) proof.gaps.push("the script holds no command");
-  for (const each of commands) each.allowedBy = (each.command && proof.allowedBy.get(each.command)) ?? NONE;
+
+  get fault(): string | undefined {
+    return this.readingLimit ?? this.reading.fault ?? this.matchingLimit;
+  }
+
+  private read(): void {
+    const { request, reading, context, commands, whole: span } = this;
+    const starts = startsOf(request);
+    if (starts) reading.read(starts, this.unmoved, context.place.home, span);
+    else {
+      reading.top.problems.push({ problem: { sentence: NOT_LITERAL }, span });
+      addWordsAsPrograms(request.script ?? "", context, commands);
+      for (const { words, findings } of commands)
+        for (const finding of findings) this.findings.push({ finding, span, words });
+    }
+  }
+
+  private note(found: readonly Finding[], span: Span, assessed?: AssessedCommand): void {
+    if (found.length === 0) return;
+    if (assessed) assessed.findings = [...assessed.findings, ...found];
+    for (const finding of found) this.findings.push({ finding, span, words: assessed?.words });
+  }
+
+  private noteEffects(step: Step, assessed?: AssessedCommand): void {
+    const result = restrictionsOnEffects(step, assessed?.command, this.deeds);
+    if (!result) return;
+    this.note(result.findings, step, assessed);
+    for (const effect of new Set(result.open))
+      this.gaps.push({ code: "open", effect, span: step, command: assessed?.command });
+  }
+
+  private find(): void {
+    const { commands, context, reading, deeds } = this;
+    const { rulebook } = context.knowledge;
+    for (const each of commands)
+      if (each.command) this.note(findingsOf(each.command, context), each.command.step, each);
+    for (const each of rulebook.restricts ? commands : NONE)
+      if (each.command) this.note(commandFindingsOf(each.command, context), each.command.step, each);
+    for (const { use, span, doubt } of rulebook.variables.restricting.length > 0 ? reading.variables : NONE)
+      this.note(findingsOnVariable(use, doubt, deeds), span);
+    for (const each of commands) if (each.command) this.noteEffects(each.command.step, each);
+    for (const step of reading.bareSteps) this.noteEffects(step);
+  }
+
+  /** Its gaps come before those that the restrictions have left open. */
+  prove(): void {
+    if (this.readingLimit !== undefined) return;
+    this.matchingLimit ??= limitMetBy(() => {
+      this.gaps = [...this.gapsInProof(), ...this.gaps];
+    });
+  }
+
+  private gapsInProof(): Gap[] {
+    const { request, reading, context, commands, whole: span } = this;
+    const proof = emptyProof();
+    const [shell] = request.script === undefined ? [] : (request.argv ?? []);
+    if (request.argv && shell !== undefined) {
+      const words = knownWords(request.argv);
+      const allowedBy = allowRulesFor(words, context).map((rule) => ({ rule }));
+      if (allowedBy.length > 0) {
+        commands.unshift({ words, depth: 0, findings: NONE, allowedBy });
+        return [];
+      }
+      if (!/^(?:(?:ba|z)?sh|pwsh|powershell)(?:\.exe)?$/.test(trustedName(shell, context) ?? ""))
+        proof.gaps.push({ code: "wrapper", sentence: `the shell ${quoted(shell)} is not in a trusted place`, span });
+    }
+    new Prover(this.deeds, this.unmoved).proveBlock(reading.top, proof);
+    if (proof.gaps.length === 0 && reading.top.commands.length === 0)
+      proof.gaps.push({ code: "no-command", sentence: "the script holds no command", span });
+    const byCommand = new Map<Command | undefined, readonly Cited[]>();
+    for (const [command, rules] of proof.allowedBy) {
+      const earlier = byCommand.get(command);
+      if (command) byCommand.set(command, earlier ? [...earlier, ...rules] : rules);
+      else this.alsoAllowedBy.push(...rules);
+    }
+    for (const each of commands) each.allowedBy = byCommand.get(each.command) ?? NONE;
+    return proof.gaps;
+  }
 }
 
 export const decisionOf = ({ rule, doubt }: Finding): Decision =>
@@ -119,49 +232,52 @@ export const decisionOf = ({ rule, doubt }: Finding): Decision =>
 /** The strictest; then a certain one before a doubt, a rule before none, and a longer pattern before a shorter. */
 function weightOf(finding: Finding): number {
   const { rule, doubt } = finding;
-  const ofRule = rule ? 100 * bitOf(rule.decision) + Math.min(rule.pattern.length, 99) : 0;
+  const ofRule = rule
+    ? 100 * bitOf(rule.decision) +
+      Math.min(isPrefixRule(rule) ? rule.pattern.length : (finding.pattern?.split(" ").length ?? 1), 99)
+    : 0;
   return 1e4 * bitOf(decisionOf(finding)) + (doubt === undefined ? 1e3 : 0) + ofRule;
 }
 
-export function assess(policy: Policy, command: string | Argv, options: JudgeOptions = {}): Assessment {
+function decidingAmong(findings: readonly PlacedFinding[]): PlacedFinding | undefined {
+  let deciding: PlacedFinding | undefined;
+  for (const each of findings) if (!deciding || weightOf(each.finding) > weightOf(deciding.finding)) deciding = each;
+  return deciding;
+}
+
+export function assess(policy: Policy, command: string | Argv, options: SiteOptions = {}): Assessment {
   const request = requestOf(command, options.shell);
   const knowledge = knowledgeOf(policy);
-  const start = startFolder(options.cwd);
-  const unmoved: readonly Path[] = [start];
-  // Matching has a budget of its own, so that what was read before a limit is still judged.
-  const context: Context = {
-    knowledge,
-    place: options,
-    start,
-    isPowerShell: request.isPowerShell,
-    work: new Work(MATCHING_WORK),
-  };
-  const collector = new Collector(knowledge, new Work());
-  const commands: AssessedCommand[] = [];
-  const readingLimit = limitMetBy(() => {
-    const starts = startsOf(request);
-    if (starts) collector.read(starts, unmoved, options.home);
-    else {
-      collector.top.problems.push(NOT_LITERAL);
-      addWordsAsPrograms(request.script ?? "", context, commands);
-    }
+  const budgetsOf = (): { reading: Work; matching: Work } => ({
+    reading: new Work(),
+    matching: new Work(MATCHING_WORK),
   });
-  for (const [found, depth] of flattened(collector.outermost))
-    commands.push({ words: found.words, depth, command: found, findings: NONE, allowedBy: NONE });
-  const proof: Proof = { gaps: [], allowedBy: new Map(), unmoved };
-  const matchingLimit = limitMetBy(() => {
-    for (const each of commands) if (each.command) each.findings = findingsOf(each.command, context);
-    if (readingLimit === undefined) prove(request, collector, context, proof, commands);
-  });
-  const fault = readingLimit ?? collector.fault ?? matchingLimit;
-
-  let deciding: Assessment["deciding"];
-  for (const found of commands) {
-    for (const finding of found.findings)
-      if (!deciding || weightOf(finding) > weightOf(deciding.finding)) deciding = { command: found, finding };
+  const hearing = new Hearing(request, knowledge, options, budgetsOf());
+  hearing.prove();
+  const { commands, reading, findings, gaps, alsoAllowedBy } = hearing;
+  let { fault } = hearing;
+  let deciding = decidingAmong(findings);
+  const shared = budgetsOf();
+  for (const part of knowledge.apart()) {
+    const other = new Hearing(request, part, options, shared);
+    const found = decidingAmong(other.findings);
+    if (found && (!deciding || weightOf(found.finding) > weightOf(deciding.finding))) findings.push((deciding = found));
+    if (gaps.length === 0) gaps.push(...other.gaps.slice(0, 1));
+    fault ??= other.fault;
   }
-  const { gaps } = proof;
   const otherwise = fault !== undefined ? "prompt" : gaps.length === 0 ? "allow" : undefined;
   const decision = deciding ? decisionOf(deciding.finding) : otherwise;
-  return { decision, commands, bareSteps: collector.bareSteps, deciding, fault, gaps };
+  const place = { start: hearing.context.start, home: options.home };
+  return {
+    decision,
+    commands,
+    reading,
+    findings,
+    deciding,
+    fault,
+    gaps,
+    alsoAllowedBy,
+    isPowerShell: request.isPowerShell,
+    place,
+  };
 }

@@ -1,21 +1,27 @@
 // The restrictions that one command meets, under any name of its program.
 import { quoted } from "../base/show.ts";
 import type { Command } from "../invocation/command.ts";
+import type { Effect } from "../invocation/effects.ts";
 import { mayHaveKey } from "../invocation/programs.ts";
 import { baseName, executableKey, resolveProgram, splitRoot } from "../runtime/match/paths.ts";
 import { programKey } from "../runtime/table/table.ts";
 import { alternativesOf, foldToken } from "../runtime/text.ts";
-import type { MatchOptions, Platform, PrefixRule } from "../runtime/types.ts";
+import type { MatchOptions, Platform } from "../runtime/types.ts";
 import { isKnownPath } from "../script/paths.ts";
 import { doubtAbout, textOf, type Word } from "../script/word.ts";
 import type { Context } from "./knowledge.ts";
 import { type Answer, agreed } from "./paths.ts";
 import { Subject } from "./restriction.ts";
+import type { Rule } from "./rules.ts";
 
-export type Finding =
-  | { rule: PrefixRule; doubt: string | undefined }
-  /** The command may be anything, so no one rule is the cause. */
-  | { rule: undefined; doubt: string };
+/** A restriction that is met. Without a rule, the command may be anything, so no one rule is the cause. */
+export interface Finding {
+  readonly rule: Rule | undefined;
+  readonly pattern?: string | undefined;
+  readonly doubt: string | undefined;
+  /** What meets a rule about paths, hosts or variables. */
+  readonly effect?: Effect | undefined;
+}
 
 /** For a head of the same key. A head that is a path names one file, which a word without a root may or may not be. */
 function isProgram(word: Word, head: string, platform: Platform, start: MatchOptions, here: MatchOptions): Answer {
@@ -32,7 +38,7 @@ function isProgram(word: Word, head: string, platform: Platform, start: MatchOpt
     : "maybe";
 }
 
-function isHead(
+export function isHead(
   { words: [program], step, home }: Command,
   head: string,
   { knowledge, place, start, work }: Context,
@@ -48,7 +54,7 @@ function isHead(
   );
 }
 
-function doubtAboutArguments({ words: [program, ...args], step }: Command): string {
+export function doubtAboutArguments({ words: [program, ...args], step }: Command): string {
   const unknown = args.find((word) => word.value === undefined);
   if (unknown) return doubtAbout(unknown);
   const isPlaced = step.folders.length === 1 && step.folders.every(isKnownPath);
@@ -84,16 +90,19 @@ function addFindings(key: string, command: Command, program: Word, context: Cont
   }
 }
 
+/** A glob in the place of the program may give arguments too. */
+export const argumentsAfter = (program: Word, { words }: Command): readonly Word[] =>
+  program.count === "one" ? words : [program, { ...program, count: "any" as const }, ...words.slice(1)];
+
 /** One is enough, since none can be more than a doubt. */
 function findingOnUnknownProgram(command: Command, program: Word, context: Context): Finding | undefined {
   const { knowledge, work } = context;
   const doubt = doubtAbout(program);
-  if (program.count === "any")
-    return knowledge.restrictions().length > 0 ? { rule: undefined, doubt: command.unreadable ?? doubt } : undefined;
-  const words =
-    program.count === "one"
-      ? command.words
-      : [program, { ...program, count: "any" as const }, ...command.words.slice(1)];
+  if (program.count === "any") {
+    const restricts = knowledge.rulebook.restricts || knowledge.restrictions().length > 0;
+    return restricts ? { rule: undefined, doubt: command.unreadable ?? doubt } : undefined;
+  }
+  const words = argumentsAfter(program, command);
   const rule = knowledge.restrictions().find((candidate) =>
     alternativesOf(candidate.pattern[0] ?? []).some((head) => {
       const name = programKey(head);

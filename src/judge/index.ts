@@ -1,2 +1,10 @@
 export { judge } from "./judge.ts";
-export type { JudgedCommand, Judgement, JudgeOptions, RuleMatch } from "./types.ts";
+export type {
+  JudgedCommand,
+  JudgedEffect,
+  JudgedFinding,
+  JudgedGap,
+  Judgement,
+  JudgeOptions,
+  RuleMatch,
+} from "./types.ts";

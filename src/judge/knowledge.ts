@@ -3,14 +3,19 @@ import { Work } from "../base/limits.ts";
 import { Catalog } from "../catalog/catalog.ts";
 import type { Syntax } from "../catalog/syntax.ts";
 import type { ReadingSettings } from "../invocation/command.ts";
+import type { Collector } from "../invocation/commands.ts";
 import { wrapperSyntax } from "../invocation/programs.ts";
 import { bitOf } from "../runtime/decisions.ts";
 import { type PolicyParts, partsOf } from "../runtime/policy.ts";
-import { prefixRulesOf, programKey } from "../runtime/table/table.ts";
-import type { MatchOptions, Policy, PrefixRule } from "../runtime/types.ts";
+import { programKey, rulesIn } from "../runtime/table/table.ts";
+import type { MatchOptions, Policy, PrefixRule, Settings } from "../runtime/types.ts";
 import type { Path } from "../script/paths.ts";
+import type { Names } from "../script/step.ts";
 import { type Condition, conditionsOf } from "./condition.ts";
+import { allowsVariable } from "./effects/names.ts";
+import { type Scope, scopesApart, wholeOf } from "./layers.ts";
 import { RuleIndex } from "./rule-index.ts";
+import { Rulebook } from "./rulebook.ts";
 
 export interface Context {
   readonly knowledge: Knowledge;
@@ -19,6 +24,7 @@ export interface Context {
   readonly start: Path;
   readonly isPowerShell: boolean;
   readonly work: Work;
+  readonly reading: Collector;
 }
 
 const HARMLESS_ENV = `CI NO_COLOR FORCE_COLOR LANG LC_ALL TZ TERM NODE_ENV RUST_BACKTRACE RUST_LOG PYTHONUNBUFFERED
@@ -27,30 +33,53 @@ const NONE: readonly never[] = [];
 const MAX_CONDITIONS = 50_000;
 const PATTERN_COST = 40;
 
+const catalogs = new WeakMap<Settings["programs"], Catalog>();
+
+/** Policies with the same entries share what has been decoded. */
+function catalogOf(programs: Settings["programs"]): Catalog {
+  const catalog =
+    catalogs.get(programs) ?? new Catalog(programs.map((each) => ({ ...each, name: programKey(each.name) })));
+  catalogs.set(programs, catalog);
+  return catalog;
+}
+
 export class Knowledge implements ReadingSettings {
   readonly parts: PolicyParts;
   readonly catalog: Catalog;
   /** How any cmdlet reads its parameters. */
   readonly cmdlet: Syntax;
-  readonly harmlessEnv: ReadonlySet<string>;
-  readonly publicEnv: ReadonlySet<string> | undefined;
+  readonly rulebook: Rulebook;
+  readonly harmlessEnv: Names;
+  readonly publicEnv: Names | undefined;
+  private readonly scope: Scope;
+  private others: Knowledge[] | undefined;
   private readonly wrappers = new Map<string, Syntax[]>();
   private readonly byProgram = new Map<string, PrefixRule[]>();
   private readonly conditions = new Map<string, Condition[]>();
   private readonly indexes = new Map<string, RuleIndex>();
   private all: PrefixRule[] | undefined;
 
-  constructor(parts: PolicyParts) {
+  constructor(parts: PolicyParts, scope = wholeOf(parts)) {
     const { settings } = parts.header;
     this.parts = parts;
-    this.catalog = new Catalog(settings?.programs.map((program) => ({ ...program, name: programKey(program.name) })));
+    this.scope = scope;
+    this.catalog = catalogOf(scope.programs);
+    this.rulebook = new Rulebook(parts.views, scope);
     this.cmdlet = this.catalog.syntaxOf({ bundles: false }, "cmdlet");
-    this.harmlessEnv = new Set([...HARMLESS_ENV, ...(settings?.harmlessEnv ?? [])]);
-    this.publicEnv = settings?.publicEnv && new Set(settings.publicEnv);
+    const withAllowed = (access: "read" | "set", listed: ReadonlySet<string>): Names => ({
+      has: (name) => listed.has(name) || allowsVariable({ access, name }, this.rulebook),
+    });
+    this.harmlessEnv = withAllowed("set", new Set([...HARMLESS_ENV, ...(settings?.harmlessEnv ?? [])]));
+    this.publicEnv = settings?.publicEnv && withAllowed("read", new Set(settings.publicEnv));
     for (const words of new Map(settings?.wrappers.map((each) => [each.join(" "), each])).values()) {
       const [key, syntax] = [programKey(words[0] ?? ""), wrapperSyntax(words, this.catalog)];
       if (syntax) this.wrappers.set(key, [...this.declaredWrappers(key), syntax]);
     }
+  }
+
+  /** The parts of the policy that have a claim to read a script in a way of their own. */
+  apart(): readonly Knowledge[] {
+    return (this.others ??= scopesApart(this.parts).map((scope) => new Knowledge(this.parts, scope)));
   }
 
   declaredWrappers(key: string): readonly Syntax[] {
@@ -94,6 +123,7 @@ export class Knowledge implements ReadingSettings {
       const ids: number[] = [];
       table.searchByProgram(["restrict", key], ids);
       return ids
+        .filter((id) => this.scope.has(table, "prefixRules", id))
         .sort((left, right) => left - right)
         .map(table.rule)
         .filter((rule) => bitOf(rule.decision) & mask);
@@ -105,7 +135,9 @@ export class Knowledge implements ReadingSettings {
   /** Only a program that is not known has to be held against them all. The strictest come first. */
   restrictions(): readonly PrefixRule[] {
     return (this.all ??= this.parts.views
-      .flatMap(({ table }) => prefixRulesOf(table).filter((rule) => rule.decision !== "allow"))
+      .flatMap(({ table }) =>
+        rulesIn(table).filter((rule, id) => rule.decision !== "allow" && this.scope.has(table, "prefixRules", id)),
+      )
       .sort((left, right) => bitOf(right.decision) - bitOf(left.decision)));
   }
 }

@@ -11,21 +11,23 @@ import { isPathRole, wordsIn } from "../catalog/schema.ts";
 import { type Arguments, type Move, type Point, takesSubcommand } from "../invocation/arguments.ts";
 import type { Operand } from "../invocation/operands.ts";
 import { mayCarry, type Option } from "../invocation/options.ts";
+import { subjectOf } from "../script/paths.ts";
 import { mayBe, type Word } from "../script/word.ts";
-import type { Condition, WantedOption } from "./condition.ts";
+import { type Condition, literalIn, type Token, type WantedOperand, type WantedOption } from "./condition.ts";
 import type { Answer } from "./paths.ts";
+import { isSamePlaces, type Places, placesAfter, withSkips } from "./places-in-pattern.ts";
 
 export interface Comparison {
   readonly work: Work;
   /** How a known word is compared with a token. */
   same(value: string, token: string): boolean;
-  isPath(operand: Operand, token: string): Answer;
+  isPath(operand: Operand, token: Token): Answer;
   /** The condition is only the beginning of a pattern, so what a later token can undo is not asked for. */
   readonly isPartial: boolean;
 }
 
 interface Progress {
-  readonly operands: number;
+  readonly operands: Places;
   /** A bit for each option of the condition, then for each path, then for its detour. */
   readonly met: number;
 }
@@ -45,9 +47,9 @@ class Search {
   private readonly seen = new Map<Point, State[]>();
   private readonly args: Arguments;
   private readonly comparison: Comparison;
-  private readonly operands: readonly string[];
+  private readonly operands: readonly WantedOperand[];
   private readonly options: readonly WantedOption[];
-  private readonly paths: readonly string[];
+  private readonly paths: readonly Token[];
   private readonly detour: string | undefined;
   private readonly allMet: number;
 
@@ -64,14 +66,15 @@ class Search {
 
   run(): Answer {
     const { opening, words } = this.args;
-    this.take({ point: opening.to, operands: 0, met: 0, isFarFetched: false }, opening);
+    this.take({ point: opening.to, operands: withSkips([0], this.operands), met: 0, isFarFetched: false }, opening);
     // The loop also meets the states that it adds.
     for (const state of this.queue) {
       if (this.may && !this.must) break;
       const word = words[state.point.at];
       if (!word) this.fail(state.isFarFetched);
       for (const move of this.args.movesFrom(state.point)) this.take(state, move);
-      if (word && word.value === undefined && takesSubcommand(state.point)) this.takeAsSubcommand(state, word);
+      if (word && word.value === undefined && takesSubcommand(state.point))
+        for (const place of state.operands) this.takeAsSubcommand(state, word, literalIn(this.operands[place]?.token));
     }
     return this.may ? (this.must ? "yes" : "maybe") : "no";
   }
@@ -81,13 +84,17 @@ class Search {
   }
 
   private add(point: Point, { operands, met }: Progress, isFarFetched: boolean): void {
-    if (operands === this.operands.length && met === this.allMet) {
+    if (operands.at(-1) === this.operands.length && met === this.allMet) {
       this.may = true;
       return;
     }
     const others = this.seen.get(point) ?? [];
     this.comparison.work.spend(STEP_COST + others.length);
-    if (others.some((other) => other.operands === operands && other.met === met && other.isFarFetched === isFarFetched))
+    if (
+      others.some(
+        (other) => other.met === met && isSamePlaces(other.operands, operands) && other.isFarFetched === isFarFetched,
+      )
+    )
       return;
     const state = { point, operands, met, isFarFetched };
     this.seen.set(point, others);
@@ -96,9 +103,8 @@ class Search {
   }
 
   /** An unknown word may be any name of the subcommand that is wanted, or one that is short for it. */
-  private takeAsSubcommand(state: State, word: Word): void {
+  private takeAsSubcommand(state: State, word: Word, wanted: string | undefined): void {
     const { syntax } = state.point;
-    const wanted = this.operands[state.operands];
     const names = wanted === undefined && this.detour === undefined ? [] : syntax.subcommandNames();
     const tried = new Set<string>();
     for (const [name, key] of names) {
@@ -125,16 +131,19 @@ class Search {
     }
     let counts = [state.operands];
     for (const operand of move.operands ?? []) {
+      // A glob may fit the word as it is written, such as `+main`, or a subcommand that is short for several.
+      const written =
+        operand === move.operands?.at(-1) && move !== this.args.opening ? this.args.words[point.at] : undefined;
       for (const [index, token] of this.paths.entries()) {
         const answer = isPathRole(operand.role)
           ? this.pathAnswer(operand, token)
-          : this.textAnswer(operand, token) === "yes"
+          : this.textAnswer(operand, token, written) === "yes"
             ? "yes"
             : "no";
         if (answer === "yes") certain |= 1 << (this.options.length + index);
         else if (answer === "maybe") possible |= 1 << (this.options.length + index);
       }
-      counts = this.countsAfter(counts, operand, isFarFetched);
+      counts = this.countsAfter(counts, operand, written, isFarFetched);
     }
     for (const operands of counts) {
       this.add(move.to, { operands, met: certain }, isFarFetched);
@@ -151,48 +160,90 @@ class Search {
     const isLetter = (name: string): boolean =>
       name.length === 2 && syntax.bundles !== false && !!unknown && mayCarry(unknown, name, syntax);
     const letters = this.options.reduce(
-      (bits, { name }, index) => (syntax.spellingsOf(name).some(isLetter) ? bits | (1 << index) : bits),
+      (bits, { name }, index) =>
+        typeof name !== "string" || syntax.spellingsOf(name).some(isLetter) ? bits | (1 << index) : bits,
       0,
     );
     return [...new Set([...singles, letters & possible])].filter((bits) => bits !== 0);
   }
 
-  /** How many of the condition's operands can have been met after this one. */
-  private countsAfter(counts: readonly number[], operand: Operand, isFarFetched: boolean): number[] {
-    const after: number[] = [];
-    for (const count of counts) {
-      const wanted = this.operands[count];
-      const answer = wanted === undefined ? "no" : this.textAnswer(operand, wanted);
-      if (wanted === undefined || (operand.floats && answer !== "yes")) after.push(count);
-      else if (answer !== "yes") this.fail(isFarFetched);
-      if (answer !== "no") after.push(count + 1);
+  /** Where the command can be after this operand: if all that it may be fits, and if nothing does. */
+  private countsAfter(
+    counts: readonly Places[],
+    operand: Operand,
+    written: Word | undefined,
+    isFarFetched: boolean,
+  ): Places[] {
+    const after: Places[] = [];
+    for (const places of counts) {
+      this.comparison.work.spend(places.length - 1);
+      const answers = places.map((place) => {
+        const wanted = this.operands[place];
+        return wanted === undefined ? "no" : this.textAnswer(operand, wanted.token, written);
+      });
+      const answerAt = (place: number): Answer | undefined => answers[places.indexOf(place)];
+      const stays = (place: number): boolean =>
+        place === this.operands.length || (operand.floats && answerAt(place) !== "yes");
+      const sure = placesAfter(places, this.operands, (place) => answerAt(place) === "yes", stays);
+      if (sure.length > 0) after.push(sure);
+      else this.fail(isFarFetched);
+      if (answers.includes("maybe"))
+        after.push(placesAfter(places, this.operands, (place) => answerAt(place) !== "no", stays));
     }
-    return after.length > 2 ? [...new Set(after)] : after;
+    return after.filter((places, at) => after.findIndex((other) => isSamePlaces(other, places)) === at);
   }
 
-  private wordAnswer(word: Word, token: string): Answer {
-    const { same } = this.comparison;
-    if (word.value === undefined) return word.spelled === token ? "yes" : mayBe(word, token) ? "maybe" : "no";
-    return same(word.value, token) || word.spelled === token ? "yes" : "no";
+  private wordAnswer(word: Word, token: Token): Answer {
+    const { same, work } = this.comparison;
+    const text = literalIn(token);
+    if (text !== undefined) {
+      if (word.value === undefined) return word.spelled === text ? "yes" : mayBe(word, text) ? "maybe" : "no";
+      return same(word.value, text) || word.spelled === text ? "yes" : "no";
+    }
+    if (typeof token === "string") return "no";
+    const subject = subjectOf(word);
+    if (token.covers(subject, work)) return "yes";
+    if (word.value === undefined) return token.mayFit(subject, work) ? "maybe" : "no";
+    return word.spelled !== word.value && token.covers(word.spelled, work) ? "yes" : "no";
   }
 
-  private textAnswer({ word, also }: Operand, token: string): Answer {
-    return also?.some((text) => this.comparison.same(text, token)) ? "yes" : this.wordAnswer(word, token);
+  private fits(text: string, token: Token): boolean {
+    const { same, work } = this.comparison;
+    const literal = literalIn(token);
+    return literal === undefined ? typeof token !== "string" && token.covers(text, work) : same(text, literal);
   }
 
-  private pathAnswer(operand: Operand, token: string): Answer {
+  private textAnswer({ word, also, names }: Operand, token: Token, written: Word | undefined): Answer {
+    if (also?.some((text) => this.fits(text, token))) return "yes";
+    const isNamed =
+      typeof token !== "string" &&
+      (names?.some((text) => this.fits(text, token)) ||
+        (written?.value !== undefined && this.fits(written.value, token)));
+    return isNamed ? "yes" : this.wordAnswer(word, token);
+  }
+
+  private pathAnswer(operand: Operand, token: Token): Answer {
     return this.wordAnswer(operand.word, token) === "yes" ? "yes" : this.comparison.isPath(operand, token);
   }
 
-  private nameAnswer({ name, spec, arity, cancels }: Option, wanted: WantedOption, { syntax }: Point): Answer {
+  private nameAnswer({ name, spec, arity, cancels }: Option, wanted: WantedOption, { syntax, at }: Point): Answer {
     const { same, isPartial } = this.comparison;
     // A switch set to `false` is off. `--no-x` has no `spec`, and is a name of its own.
     if (cancels && spec && wanted.value === undefined && !isPartial) return "no";
-    if (same(name, wanted.name)) return "yes";
-    if (spec) return [spec, ...syntax.meaningOf(spec)].some(({ names }) => names.includes(wanted.name)) ? "yes" : "no";
+    const token = wanted.name;
+    if (typeof token !== "string") {
+      const names = [
+        name,
+        this.args.words[at]?.pieces[0] ?? "",
+        ...(spec ? [spec, ...syntax.meaningOf(spec)] : []).flatMap((each) => each.names),
+      ];
+      return names.some((text) => this.fits(text, token)) ? "yes" : "no";
+    }
+    if (same(name, token)) return "yes";
+    if (spec) return [spec, ...syntax.meaningOf(spec)].some(({ names }) => names.includes(token)) ? "yes" : "no";
     const mayBeCut = arity === undefined && (name.startsWith("--") ? name.length > 2 : this.args.guesses.cutsAnyName);
     const isLonger = (other: string): boolean => other.length > name.length && same(name, other.slice(0, name.length));
-    return mayBeCut && syntax.spellingsOf(wanted.name).some(isLonger) ? "maybe" : "no";
+    return mayBeCut && syntax.spellingsOf(token).some(isLonger) ? "maybe" : "no";
   }
 
   private answerFor(wanted: WantedOption, from: Point, { to, options, value, unknown, implied }: Move): Answer {
@@ -203,6 +254,7 @@ class Search {
     if (!isIn(from)) return "no";
     if (unknown) {
       this.comparison.work.spend(80);
+      if (typeof wanted.name !== "string") return this.wordAnswer(unknown, wanted.name) === "no" ? "no" : "maybe";
       return from.syntax.spellingsOf(wanted.name).some((name) => mayCarry(unknown, name, from.syntax)) ? "maybe" : "no";
     }
     if (wanted.value === undefined) {
@@ -211,7 +263,8 @@ class Search {
     }
     // npm's switches have their `false` as a word of its own.
     const switchedOff = options?.find(({ cancels, spec }) => cancels && spec);
-    if (switchedOff && !value) return wanted.value === "false" ? this.nameAnswer(switchedOff, wanted, from) : "no";
+    if (switchedOff && !value)
+      return this.fits("false", wanted.value) ? this.nameAnswer(switchedOff, wanted, from) : "no";
     const answers =
       value?.index === 0
         ? [this.nameAnswer(value.option, wanted, from), this.wordAnswer(value.word, wanted.value)]

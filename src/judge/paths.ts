@@ -1,5 +1,7 @@
 // Whether a command's path is one that a restriction names. Both are compared in their normal form.
+import type { Work } from "../base/limits.ts";
 import type { Operand } from "../invocation/operands.ts";
+import type { Glob } from "../pattern/glob.ts";
 import {
   folderOfGlob,
   isAdrift,
@@ -23,6 +25,24 @@ export interface Whereabouts {
 
 export const agreed = (answers: readonly Answer[]): Answer =>
   answers.length < 2 || answers.every((answer) => answer === answers[0]) ? (answers[0] ?? "no") : "maybe";
+
+export const likeliest = (answers: readonly Answer[]): Answer =>
+  answers.includes("yes") ? "yes" : answers.includes("maybe") ? "maybe" : "no";
+
+/** For a token with wildcards, which may spell the path from the root, the home folder or a working folder. */
+export function fitsPath({ word }: Operand, glob: Glob, { folders, start, home }: Whereabouts, work: Work): Answer {
+  if (word.count === "any") return "maybe";
+  return agreed(
+    folders.map((folder) => {
+      const path = pathOf(word, folder);
+      const from = (base: string | undefined, ...starts: string[]): string[] =>
+        base && path.startsWith(`${base}/`) ? starts.map((each) => each + path.slice(base.length + 1)) : [];
+      const spellings = [path, ...from(home, "~/", "$HOME/"), ...from(start, "", "./"), ...from(folder, "", "./")];
+      if (spellings.some((each) => glob.covers(each, work))) return "yes";
+      return !isKnownPath(path) && spellings.some((each) => glob.mayFit(each, work)) ? "maybe" : "no";
+    }),
+  );
+}
 
 export function isPath({ word, role }: Operand, token: string, { folders, start, home }: Whereabouts): Answer {
   if (word.count === "any") return "maybe";

@@ -1,81 +1,178 @@
 // The proof of `allow`. It looks at no restriction, and nothing in it can answer anything but "proved" or why not.
 import { quoted, shorten } from "../base/show.ts";
 import type { Block, Command } from "../invocation/command.ts";
-import type { PrefixRule } from "../runtime/types.ts";
+import { Glob } from "../pattern/glob.ts";
 import { isOpenBuiltin, NO_OPS } from "../script/builtins.ts";
 import type { Path } from "../script/paths.ts";
 import { textOf } from "../script/word.ts";
 import { allowRulesFor, trustedName } from "./allow-rules.ts";
+import { coversWord } from "./closed-match.ts";
+import { type Cover, coversOf } from "./command-rules.ts";
+import { proveArguments, proveRedirections, spellsWord } from "./effects/allowances.ts";
+import type { Deeds } from "./effects/deeds.ts";
+import { type Gap, gapOfProblem } from "./gaps.ts";
 import type { Context } from "./knowledge.ts";
+import type { Cited } from "./rules.ts";
 
 const MAX_TEXT = 2000;
 
 export const textOfCommand = ({ words }: Pick<Command, "words">): string =>
   shorten((words.length > MAX_TEXT ? words.slice(0, MAX_TEXT) : words).map(textOf).join(" "), MAX_TEXT);
 
-/** A command that only an allow rule of its own can prove, or a sentence on syntax. */
-export type Gap = Command | string;
-
 export interface Proof {
   /** What is left unproved. */
   readonly gaps: Gap[];
-  readonly allowedBy: Map<Command, readonly PrefixRule[]>;
-  /** The list of folders that a step has for as long as nothing can have moved it. */
-  readonly unmoved: readonly Path[];
+  /** The rules that cover a command, and then those that cover its effects. */
+  readonly allowedBy: [Command | undefined, readonly Cited[]][];
 }
 
 /** Why a command may be allowed, apart from what it starts. */
 type Ground =
-  | { kind: "rule"; rules: readonly PrefixRule[] }
-  | { kind: "no-op" | "open-builtin" | "none" }
-  | { kind: "transparent"; wrapper: NonNullable<Command["wrapper"]> };
+  | { kind: "prefix"; rules: readonly Cited[] }
+  | { kind: "pattern"; cover: Cover }
+  | { kind: "no-op" | "transparent" | "open-builtin" | "none" };
 
-function groundOf({ words, key = "", wrapper }: Command, context: Context): Ground {
-  const [program] = words;
-  if (program?.value === undefined) return { kind: "none" };
-  const prefixes = allowRulesFor(words, context);
-  const isOpen = prefixes.length > 0 && !context.isPowerShell && isOpenBuiltin(key, words);
-  const rules = isOpen ? allowRulesFor(words, context, ({ pattern }) => pattern.length === words.length) : prefixes;
-  if (rules.length > 0) return { kind: "rule", rules };
-  const name = trustedName(program.value, context);
-  if (name !== undefined && NO_OPS.has(name)) return { kind: "no-op" };
-  if (isOpen) return { kind: "open-builtin" };
-  return wrapper?.kind === "transparent" && name === key && !context.isPowerShell
-    ? { kind: "transparent", wrapper }
-    : { kind: "none" };
+export const emptyProof = (): Proof => ({ gaps: [], allowedBy: [] });
+
+function append(proof: Proof, { gaps, allowedBy }: Proof): void {
+  for (const gap of gaps) proof.gaps.push(gap);
+  for (const entry of allowedBy) proof.allowedBy.push(entry);
 }
 
-/** What stands between the command and `allow`, and the wrapper whose inside has to be proved as well. */
-function owedBy(command: Command, ground: Ground): { gap?: Gap | undefined; inside?: Command["wrapper"] } {
-  const utility = command.wrapper?.kind === "utility" ? command.wrapper : undefined;
-  switch (ground.kind) {
-    case "no-op":
-      return {};
-    case "rule":
-      return { inside: utility };
-    case "transparent":
-      return { gap: ground.wrapper.inside.commands.length === 0 ? command : undefined, inside: ground.wrapper };
-    case "open-builtin":
-      return {
-        gap: `${quoted(textOfCommand(command))} can set variables or run text, so a rule must match all of its words`,
-      };
-    case "none":
-      return { gap: command, inside: utility };
+/** As `uv run pytest ...` does for `pytest`. */
+function namesStarted({ condition }: Cover, outer: Command, { words: [program] }: Command, { work }: Context): boolean {
+  const isSpelled = ({ token, isProgram }: Cover["condition"]["operands"][number]): boolean =>
+    isProgram &&
+    token instanceof Glob &&
+    token.isFinite &&
+    !!program &&
+    coversWord(token, program, { home: outer.home, work });
+  return !!program && outer.words.includes(program) && condition.operands.some(isSpelled);
+}
+
+export class Prover {
+  private readonly deeds: Deeds;
+  private readonly context: Context;
+  /** The list of folders that a step has for as long as nothing can have moved it. */
+  private readonly unmoved: readonly Path[];
+  /** Several grounds of one wrapper can ask for the same command. */
+  private readonly known = new Map<Command, Proof>();
+
+  constructor(deeds: Deeds, unmoved: readonly Path[]) {
+    this.deeds = deeds;
+    this.context = deeds.context;
+    this.unmoved = unmoved;
   }
-}
 
-function proveCommand(command: Command, context: Context, proof: Proof): void {
-  // After a `cd`, a symbolic link may have led elsewhere than the text says.
-  const isPlaced = command.step.folders === proof.unmoved && !context.isPowerShell;
-  const ground = groundOf(command, isPlaced ? context : { ...context, place: {} });
-  if (ground.kind === "rule") proof.allowedBy.set(command, ground.rules);
-  const { gap, inside: wrapper } = owedBy(command, ground);
-  if (gap) proof.gaps.push(gap);
-  if (wrapper?.problem) proof.gaps.push(wrapper.problem);
-  if (wrapper) proveBlock(wrapper.inside, context, proof);
-}
+  /** A builtin that can set variables or run text needs a pattern without a wildcard. */
+  private patternGrounds(command: Command, context: Context, isOpen: boolean): Ground[] {
+    // What a command of PowerShell's does to the folder of the next is not followed.
+    if (!context.knowledge.rulebook.allows || (context.isPowerShell && context.reading.top.commands.length > 1))
+      return [];
+    const spellsAll = (cover: Cover): boolean =>
+      command.words.slice(1).every((word) => spellsWord(word, cover, this.deeds));
+    return coversOf(command, context).map((cover) =>
+      isOpen && !spellsAll(cover) ? { kind: "open-builtin" } : { kind: "pattern", cover },
+    );
+  }
 
-export function proveBlock(block: Block, context: Context, proof: Proof): void {
-  for (const command of block.commands) proveCommand(command, context, proof);
-  for (const problem of block.problems) proof.gaps.push(problem);
+  /** Never empty. */
+  private groundsOf(command: Command): Ground[] {
+    const { words, key = "", wrapper, step } = command;
+    const [program] = words;
+    if (program?.value === undefined) return [{ kind: "none" }];
+    // After a `cd`, a symbolic link may have led elsewhere than the text says.
+    const isPlaced = step.folders === this.unmoved && !this.context.isPowerShell;
+    const context = isPlaced ? this.context : { ...this.context, place: {} };
+    const prefixes = allowRulesFor(words, context);
+    const mayBeCovered = prefixes.length > 0 || context.knowledge.rulebook.allows;
+    const isOpen = mayBeCovered && !context.isPowerShell && isOpenBuiltin(key, words);
+    const rules = isOpen ? allowRulesFor(words, context, ({ pattern }) => pattern.length === words.length) : prefixes;
+    const grounds: Ground[] = rules.length > 0 ? [{ kind: "prefix", rules: rules.map((rule) => ({ rule })) }] : [];
+    if (grounds.length > 0 && wrapper !== "utility") return grounds;
+    const name = trustedName(program.value, context);
+    if (name !== undefined && NO_OPS.has(name)) return [{ kind: "no-op" }];
+    grounds.push(...this.patternGrounds(command, context, isOpen));
+    if (isOpen && prefixes.length > 0) grounds.push({ kind: "open-builtin" });
+    if (wrapper === "transparent" && name === key && !context.isPowerShell) grounds.push({ kind: "transparent" });
+    return grounds.length > 0 ? grounds : [{ kind: "none" }];
+  }
+
+  private proveInside(command: Command, proof: Proof, cover?: Cover): void {
+    if (command.problem) proof.gaps.push(gapOfProblem(command.problem, command.step, command));
+    this.proveBlock(
+      command.inside,
+      proof,
+      cover && ((inner) => (namesStarted(cover, command, inner, this.context) ? cover : undefined)),
+    );
+  }
+
+  private proveOn(ground: Ground, command: Command, proof: Proof): void {
+    const { step: span, wrapper, inside } = command;
+    switch (ground.kind) {
+      case "no-op":
+        return;
+      case "prefix":
+        proof.allowedBy.push([command, ground.rules]);
+        if (wrapper === "utility") this.proveInside(command, proof);
+        return;
+      case "pattern": {
+        const { rule, pattern } = ground.cover;
+        const rules: Cited[] = [{ rule, pattern }];
+        proof.allowedBy.push([command, rules]);
+        proveArguments(command, ground.cover, this.deeds, { gaps: proof.gaps, rules });
+        const isElsewhere = command.program
+          ?.invocation(this.context.work)
+          .syntaxes.some(({ entry }) => entry.elsewhere);
+        if (isElsewhere && inside.commands.length > 0) {
+          const sentence = `${quoted(textOfCommand(command))} starts a command elsewhere, where nothing is proved`;
+          proof.gaps.push({ code: "wrapper", sentence, span, command });
+        } else this.proveInside(command, proof, ground.cover);
+        return;
+      }
+      case "transparent":
+        if (inside.commands.length === 0) proof.gaps.push({ code: "no-rule", command, span });
+        this.proveInside(command, proof);
+        return;
+      case "open-builtin":
+        proof.gaps.push({ code: "builtin", command, span });
+        return;
+      case "none":
+        proof.gaps.push({ code: "no-rule", command, span });
+        if (wrapper === "utility") this.proveInside(command, proof);
+    }
+  }
+
+  /** Any one ground is enough, so one more allow rule never takes a proof away. */
+  private proofOn(grounds: readonly Ground[], command: Command): Proof {
+    let best: Proof | undefined;
+    for (const ground of grounds) {
+      const proof = emptyProof();
+      this.proveOn(ground, command, proof);
+      if (!best || proof.gaps.length < best.gaps.length) best = proof;
+      if (best.gaps.length === 0) break;
+    }
+    return best ?? { gaps: [{ code: "no-rule", command, span: command.step }], allowedBy: [] };
+  }
+
+  private proveCommand(command: Command, named: Cover | undefined): Proof {
+    const own = this.known.get(command) ?? this.proofOn(this.groundsOf(command), command);
+    if (this.context.knowledge.rulebook.allows) this.known.set(command, own);
+    if (!named || own.gaps.length === 0 || isOpenBuiltin(command.key ?? "", command.words)) return own;
+    return this.proofOn([{ kind: "pattern", cover: named }], command);
+  }
+
+  /** `coverOf` gives the wrapper's rule, where that names the command as well. */
+  proveBlock(block: Block, proof: Proof, coverOf?: (command: Command) => Cover | undefined): void {
+    const redirected = (command: Command | undefined, step: Command["step"]): void => {
+      if (step.redirections.length === 0) return;
+      const rules: Cited[] = [];
+      proveRedirections(step, this.deeds, { gaps: proof.gaps, rules });
+      if (rules.length > 0) proof.allowedBy.push([command, rules]);
+    };
+    for (const command of block.commands) append(proof, this.proveCommand(command, coverOf?.(command)));
+    for (const { problem, span } of block.problems) proof.gaps.push(gapOfProblem(problem, span));
+    for (const command of block.commands) redirected(command, command.step);
+    for (const step of block.bareSteps) redirected(undefined, step);
+  }
 }

@@ -1,32 +1,129 @@
 // An assessment in words, for a person or a model. Each sentence is one line that is safe to print.
-import { printable } from "../base/printable.ts";
-import { quoted, shorten, showPattern, showSource } from "../base/show.ts";
-import type { PrefixRule } from "../runtime/types.ts";
-import type { Assessment } from "./assess.ts";
-import { type Gap, textOfCommand } from "./proof.ts";
+import { printable, printableJson } from "../base/printable.ts";
+import { quoted } from "../base/show.ts";
+import type { Command } from "../invocation/command.ts";
+import { type Effect, showPathOf } from "../invocation/effects.ts";
+import { asPatternWord } from "../pattern/command.ts";
+import { asPathPattern } from "../pattern/path.ts";
+import type { Decision } from "../runtime/types.ts";
+import { isAdrift, showPath } from "../script/paths.ts";
+import type { Assessment, PlacedFinding } from "./assess.ts";
+import type { Gap } from "./gaps.ts";
+import { textOfCommand } from "./proof.ts";
+import { nameOfRule } from "./rules.ts";
 
-const VERDICTS = {
+type Place = Assessment["place"];
+
+const MOST_WORDS = 12;
+const VERDICTS: Record<Decision, string> = {
   allow: "is allowed",
   prompt: "needs approval",
   "prompt-user": "needs a person's approval",
   forbidden: "is forbidden",
 };
+const PLAIN_EFFECTS = {
+  code: "runs code that cannot be read",
+  change: "changes what no path names",
+  unknown: "may do more, which the catalog does not say",
+};
 
-export function nameOfRule({ pattern, source }: PrefixRule): string {
-  return `the rule \`${shorten(showPattern(pattern))}\`${source ? ` (${showSource(source)})` : ""}`;
+/** "reads `~/.ssh/id_rsa`". `quote` makes a name fit for the sentence. */
+export function phraseFor(effect: Effect, { start, home }: Place, quote = quoted): string {
+  if ("path" in effect) {
+    const path = showPathOf(effect, start, home);
+    return `${effect.kind}s ${/^\?+$/.test(path) ? "a path that is not known" : quote(path)}${effect.isTree ? ", with all that is under it" : ""}`;
+  }
+  if ("text" in effect) return `starts ${quote(effect.text)}`;
+  if (!("name" in effect)) return PLAIN_EFFECTS[effect.kind];
+  const { kind, name } = effect;
+  if (kind === "host") return `contacts ${name === undefined ? "a host that is not known" : quote(name)}`;
+  if (kind === "set") return `sets ${name === undefined ? "a variable that is not known" : quote(name)}`;
+  return `reads ${name === undefined ? "the environment" : quote(`$${name}`)}`;
 }
 
-export function sentenceFor(gap: Gap): string {
-  return typeof gap === "string" ? gap : `no allow rule covers ${quoted(textOfCommand(gap))}`;
+const subjectOf = (command: Pick<Command, "words"> | undefined): string =>
+  command ? quoted(textOfCommand(command)) : "the script";
+
+export function sentenceFor(gap: Gap, place: Place): string {
+  if ("sentence" in gap) return gap.sentence;
+  const subject = subjectOf(gap.command);
+  switch (gap.code) {
+    case "no-rule":
+      return `no allow rule covers ${subject}`;
+    case "builtin":
+      return `${subject} can set variables or run text, so a rule must match all of its words`;
+    case "open":
+      return `${subject} ${phraseFor(gap.effect, place)}, and a restriction may hold for that`;
+    case "variable":
+      return `${subject} ${phraseFor(gap.effect, place)}, which \`public_env\` does not list`;
+    case "host":
+    case "path":
+      if (gap.text !== undefined)
+        return `the script ${gap.effect.kind === "write" ? "writes" : "reads"} ${quoted(gap.text)}`;
+      return `${subject} ${phraseFor(gap.effect, place)}, which no rule allows`;
+  }
 }
 
-export function reasonFor({ deciding, fault, gaps }: Assessment): string | undefined {
-  if (!deciding || (fault !== undefined && deciding.finding.doubt !== undefined))
-    return fault ?? (gaps[0] && sentenceFor(gaps[0]));
-  const { rule, doubt } = deciding.finding;
+function ruleForEffect(effect: Effect, { start, home }: Place): string | undefined {
+  if ("path" in effect) {
+    const { kind, path, isTree, name } = effect;
+    const shown = showPath(
+      path.replace(/[^\x01-\x03/]+/g, asPathPattern),
+      asPathPattern(start),
+      home && asPathPattern(home),
+    );
+    const anchored =
+      /^(?:\/|~(?:\/|$)|\.$)/.test(shown) && (shown[0] !== "~" || !path.startsWith(start)) ? shown : `./${shown}`;
+    const whole = isTree || name !== undefined ? `${anchored.replace(/\/$/, "")}/**` : anchored;
+    if (isAdrift(path) || path.includes("\x03")) return undefined;
+    return `path_rule(${printableJson(whole)}, "allow", access = "${kind === "list" ? "read" : kind}")`;
+  }
+  if (!("name" in effect) || effect.name === undefined) return undefined;
+  const name = printableJson(effect.name);
+  if (effect.kind === "host") return `host_rule(${name}, "allow")`;
+  return /^\w+$/.test(effect.name)
+    ? `env_rule(${name}, "allow", access = "${effect.kind === "set" ? "set" : "read"}")`
+    : undefined;
+}
+
+function ruleForCommand({ words }: Command, isExact: boolean): string | undefined {
+  const end = words.findIndex(
+    ({ value }, at) => value === undefined || at === MOST_WORDS || value.length > 80 || /[^ -~]/.test(value),
+  );
+  if (end === 0 || (isExact && end > 0)) return undefined;
+  const spelled = (end < 0 ? words : words.slice(0, end)).map(({ value = "" }) => asPatternWord(value));
+  return `command_rule(${printableJson([...spelled, ...(end < 0 ? [] : ["..."])].join(" "))}, "allow")`;
+}
+
+/** The rule that would close the gap, if one can. */
+export function ruleFor(gap: Gap, place: Place): string | undefined {
+  if (gap.code === "open" || (gap.code === "path" && gap.effect.kind === "host")) return undefined;
+  if ("effect" in gap && gap.effect) return ruleForEffect(gap.effect, place);
+  const isAboutWords = gap.code === "no-rule" || gap.code === "builtin" || gap.code === "argument";
+  return gap.command && isAboutWords ? ruleForCommand(gap.command, gap.code !== "no-rule") : undefined;
+}
+
+/** The justification comes first, since it tells the model what to do instead. */
+export function reasonOf(
+  { finding, words }: Omit<PlacedFinding, "span">,
+  place: Place,
+  subject = subjectOf(words && { words }),
+): string {
+  const { rule, pattern, doubt, effect } = finding;
   if (!rule) return `${doubt}, so it may start something that is restricted`;
-  const subject = quoted(textOfCommand(deciding.command));
-  const justification = rule.justification === undefined ? "" : `: ${printable(rule.justification)}`;
-  if (doubt === undefined) return `${subject} ${VERDICTS[rule.decision]} by ${nameOfRule(rule)}${justification}`;
-  return `${doubt}, so ${subject} may be what ${VERDICTS[rule.decision]} by ${nameOfRule(rule)}${justification}`;
+  const advice =
+    rule.justification === undefined ? "" : `${printable(rule.justification.trim()).replace(/(?<![.!?:])$/, ".")} `;
+  const verdict = `${VERDICTS[rule.decision]} by ${nameOfRule({ rule, pattern })}`;
+  if (!effect)
+    return doubt === undefined
+      ? `${advice}${subject} ${verdict}`
+      : `${advice}${doubt}, so ${subject} may be what ${verdict}`;
+  const deed = `${advice}${subject} ${phraseFor(effect, place)}`;
+  return doubt === undefined ? `${deed}, which ${verdict}` : `${deed}, which may be what ${verdict}: ${doubt}`;
+}
+
+export function reasonFor({ deciding, fault, gaps, place }: Assessment): string | undefined {
+  if (!deciding || (fault !== undefined && deciding.finding.doubt !== undefined))
+    return fault ?? (gaps[0] && sentenceFor(gaps[0], place));
+  return reasonOf(deciding, place);
 }

@@ -1,16 +1,20 @@
-// Holds one command against the restrictions on its program, over the alternatives of each.
+// Holds one command against the rules on its program: over the alternatives of a prefix rule, or the branches of a pattern.
 import { type Syntax, UNKNOWN_PROGRAM } from "../catalog/syntax.ts";
 import { Arguments } from "../invocation/arguments.ts";
 import type { Command } from "../invocation/command.ts";
 import { workingFolders } from "../invocation/meanings.ts";
 import type { Operand } from "../invocation/operands.ts";
 import type { Guesses } from "../invocation/options.ts";
+import type { CommandPattern } from "../pattern/command.ts";
 import { alternativesOf, foldToken } from "../runtime/text.ts";
 import type { PrefixRule } from "../runtime/types.ts";
 import { type Word, withoutRuns } from "../script/word.ts";
+import { meetsClosed } from "./closed-match.ts";
+import { type Condition, literalIn, type Token } from "./condition.ts";
 import type { Context } from "./knowledge.ts";
+import { branchesOf } from "./lowering.ts";
 import { type Comparison, matchCondition } from "./match.ts";
-import { type Answer, agreed, isPath, type Whereabouts } from "./paths.ts";
+import { type Answer, agreed, fitsPath, isPath, likeliest, type Whereabouts } from "./paths.ts";
 
 /** So many alternatives are tried without first asking whether what stands before them fits. */
 const FEW = 3;
@@ -45,7 +49,7 @@ export class Subject {
 
   private graph(guesses: Guesses, asCmdlet: boolean): Arguments {
     const { knowledge, work } = this.context;
-    const id = guesses.takesValue || asCmdlet ? `${asCmdlet} ${JSON.stringify(guesses)}` : "";
+    const id = guesses.takesValue || guesses.isBsd || asCmdlet ? `${asCmdlet} ${JSON.stringify(guesses)}` : "";
     let graph = this.graphs?.get(id);
     if (!graph) {
       const syntax = asCmdlet ? knowledge.cmdlet : knowledge.catalog.program(this.key).syntax;
@@ -61,14 +65,16 @@ export class Subject {
     return graph;
   }
 
-  private isPath(operand: Operand, token: string): Answer {
+  private isPath(operand: Operand, token: Token): Answer {
     const { program, step, home } = this.command;
     const { start, work } = this.context;
     const invocation = program?.invocation(work);
     this.whereabouts ??= { folders: invocation ? workingFolders(invocation, step.folders) : step.folders, start, home };
     for (const folder of this.whereabouts.folders)
       work.spend(40 + folder.length + start.length + operand.word.spelled.length);
-    return isPath(operand, token, this.whereabouts);
+    const literal = literalIn(token);
+    if (literal !== undefined) return isPath(operand, literal, this.whereabouts);
+    return typeof token === "string" ? "no" : fitsPath(operand, token, this.whereabouts, work);
   }
 
   private compareAs(asCmdlet: boolean, tokens: readonly string[], comparison: Comparison): Answer {
@@ -108,6 +114,49 @@ export class Subject {
       if (!isSpelled) return false;
     }
     return true;
+  }
+
+  /** A guess about an option that the pattern's subcommand did not list counts for nothing where the command's does. */
+  private worthAsking(conditions: readonly Condition[]): readonly Condition[] {
+    const options = conditions.length > 1 ? this.command.program?.invocation(this.context.work).options : undefined;
+    const isWrong = ({ guesses: { takesValue } }: Condition): boolean =>
+      options?.some(({ name, spec }) => spec && takesValue?.[name] === (spec.arity !== "value")) === true;
+    return conditions.every(isWrong) ? conditions : conditions.filter((condition) => !isWrong(condition));
+  }
+
+  /** For a pattern that tightens, and that names the program by this key. */
+  meets(pattern: CommandPattern, head: string): Answer {
+    const { knowledge, isPowerShell, work } = this.context;
+    const same = isPowerShell ? isEqualOption : isEqual;
+    const comparison: Comparison = {
+      work,
+      same,
+      isPath: (operand, token) => this.isPath(operand, token),
+      isPartial: false,
+    };
+    const asCmdlet = isPowerShell && isCmdlet(this.key, knowledge.catalog.program(this.key).syntax);
+    const answerTo = (condition: Condition): Answer =>
+      matchCondition(this.graph(condition.guesses, asCmdlet), condition, comparison);
+    return likeliest(
+      branchesOf(pattern, head, knowledge.catalog, false, work).map((conditions) => {
+        // A cmdlet does not bundle.
+        const possible = asCmdlet ? conditions.filter(({ guesses }) => !guesses.bundles) : conditions;
+        return agreed(this.worthAsking(possible).map(answerTo));
+      }),
+    );
+  }
+
+  /** For a pattern that loosens: the condition under which it accounts for every word, if there is one. */
+  accountedForBy(pattern: CommandPattern, head: string): Condition | undefined {
+    const { knowledge, work } = this.context;
+    const terms = { takesMore: pattern.takesMore, home: this.command.home, work };
+    const mayBeBsd = knowledge.catalog.program(this.key).syntax.entry.options_end === "operand-on-bsd";
+    const isMet = (condition: Condition): boolean =>
+      meetsClosed(this.graph(condition.guesses, false), condition, terms) &&
+      (!mayBeBsd || meetsClosed(this.graph({ ...condition.guesses, isBsd: true }, false), condition, terms));
+    return branchesOf(pattern, head, knowledge.catalog, true, work).find((conditions) =>
+      this.worthAsking(conditions).every(isMet),
+    )?.[0];
   }
 
   /** Those with a head of this key that it may match. */

@@ -10,7 +10,7 @@ import { roleAt } from "../invocation/operands.ts";
 import { alternativesOf } from "../runtime/text.ts";
 import type { PrefixRule } from "../runtime/types.ts";
 import type { Word } from "../script/word.ts";
-import type { Condition } from "./condition.ts";
+import { type Condition, literalIn } from "./condition.ts";
 
 const MAX_ALTERNATIVES = 64;
 const MOVE_COST = 8;
@@ -84,7 +84,10 @@ export class RuleIndex {
       for (const token of isPlain ? tokens : []) {
         const named = operandNamed(token, syntax);
         const condition = named === undefined && token[0] !== "-" ? conditionFor(token) : undefined;
-        const [operand, lastName] = [named ?? condition?.operands[0], lastNameOf(condition?.paths[0])];
+        const [operand, lastName] = [
+          named ?? literalIn(condition?.operands[0]?.token),
+          lastNameOf(literalIn(condition?.paths[0])),
+        ];
         if (operand !== undefined) for (const text of new Set([operand, token])) file(this.byOperand, text, at);
         else if (lastName !== undefined) file(this.byLastName, lastName, at);
         else if (this.others.at(-1) !== at) this.others.push(at);

@@ -41,7 +41,9 @@ export function createPolicyStore(base: Policy, file: string): PolicyStore {
 
   async function apply(amendment: AmendmentLine): Promise<Policy> {
     await save(file, amendment);
-    const needed = amendment.prefixRules.filter(({ pattern }) => policy.decide(pattern as Argv) !== "allow");
+    const needed = amendment.prefixRules.filter(
+      ({ pattern }) => policy.codexPart().decide(pattern as Argv) !== "allow",
+    );
     if (needed.length + amendment.networkRules.length === 0) return policy;
     // All amendments share one table, so that matching does not slow down as they gather.
     added = {

@@ -4,6 +4,7 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type { Compiled } from "../base/diagnostics.ts";
 import { compileInputs } from "../compiler/compile.ts";
+import { isRulescName } from "../compiler/rulesc-file.ts";
 import { hasErrors } from "../compiler/source-file.ts";
 import { partsOf } from "../runtime/policy.ts";
 import type { Platform, Policy } from "../runtime/types.ts";
@@ -11,6 +12,7 @@ import { errorCode } from "./files.ts";
 import { THIS_PLATFORM } from "./machine.ts";
 import {
   addOtherEntry,
+  endLayer,
   type FoundSources,
   isRuleFileName,
   listFolder,
@@ -47,23 +49,28 @@ export interface FoundLayers extends FoundSources {
   consulted: string[];
 }
 
-function addLayer(found: FoundLayers, layer: string, withSettings: boolean): void {
+function addLayer(found: FoundLayers, layer: string, withOurs: boolean): void {
   const folder = join(layer, "rules");
   found.consulted.push(folder);
   try {
     for (const entry of listFolder(folder)) {
       const file = join(folder, entry.name);
       if (!isRuleFileName(entry.name)) {
-        if (withSettings) addOtherEntry(found, folder, entry.name);
+        if (withOurs) addOtherEntry(found, folder, entry.name);
+      } else if (isRulescName(entry.name)) {
+        if (withOurs && !entry.isDirectory() && !entry.name.startsWith(".#"))
+          found.rules.push(...readSource(file, found.diagnostics));
       } else if (entry.isSymbolicLink()) found.diagnostics.push(symbolicLink(file, "warning"));
       else if (entry.isFile()) found.rules.push(...readSource(file, found.diagnostics));
     }
   } catch (error) {
     if (errorCode(error) !== "ENOENT") found.diagnostics.push(unreadable(folder, error));
   }
+  endLayer(found);
 }
 
-export function findLayers(options: LayerOptions, withSettings: boolean): FoundLayers {
+/** `withOurs`: also the `.rulesc` files and `rulesc.toml`, which Codex does not open. */
+export function findLayers(options: LayerOptions, withOurs: boolean): FoundLayers {
   const {
     cwd = process.cwd(),
     codexHome = process.env.CODEX_HOME || join(homedir(), ".codex"),
@@ -73,15 +80,15 @@ export function findLayers(options: LayerOptions, withSettings: boolean): FoundL
   } = options;
   const requirements = join(systemFolder, "requirements.toml");
   const found: FoundLayers = { ...noSources(), consulted: [requirements] };
-  addLayer(found, systemFolder, withSettings);
+  addLayer(found, systemFolder, withOurs);
   if (!options.ignoreRules) {
-    addLayer(found, codexHome, withSettings);
+    addLayer(found, codexHome, withOurs);
     const configs = [systemFolder, codexHome].map((folder) => join(folder, "config.toml"));
     found.consulted.push(...configs);
     for (const { folder, isTrusted } of projectFolders(resolve(cwd), readTrustConfig(configs, found.diagnostics))) {
       const layer = join(folder, ".codex");
       if (!existsSync(join(layer, "rules")) || realPathOf(layer) === realPathOf(codexHome)) continue;
-      if (isTrusted) addLayer(found, layer, withSettings);
+      if (isTrusted) addLayer(found, layer, withOurs);
       else {
         const message = "these rules are left out, because the project is not trusted";
         found.diagnostics.push({

@@ -28,7 +28,7 @@ function linkTarget(path: string): string | undefined {
  * Where an absolute path leads, taken one component at a time as the system would: a link is followed, even to
  * nowhere, before a `..` after it applies. What does not exist is kept as text.
  */
-export function resolveLinks(path: string): string {
+export function resolveLinks(path: string, linkAt = linkTarget): string {
   const pending: string[] = [];
   let resolved = "";
   function enter(given: string): void {
@@ -41,7 +41,7 @@ export function resolveLinks(path: string): string {
   for (let links = 0; pending.length > 0; ) {
     const part = pending.pop()!;
     const next = part === ".." ? dirname(resolved) : join(resolved, part);
-    const target = linkTarget(next);
+    const target = linkAt(next);
     if (target === undefined) resolved = next;
     else if (++links > MOST_LINKS) throw new Error("too many levels of symbolic links");
     else enter(target);

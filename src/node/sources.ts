@@ -3,6 +3,7 @@ import { isUtf8 } from "node:buffer";
 import { type Dirent, readdirSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import type { Diagnostic } from "../base/diagnostics.ts";
+import { isRulescName } from "../compiler/rulesc-file.ts";
 import { type Input, MAX_SOURCE_BYTES } from "../compiler/source-file.ts";
 import { kindOfName, SETTINGS_FILE, type SourceKind } from "../compiler/source-kinds.ts";
 import { isTable } from "../runtime/table/container.ts";
@@ -50,7 +51,7 @@ export function readSource(path: string, diagnostics: Diagnostic[]): Input[] {
 }
 
 export function isRuleFileName(name: string): boolean {
-  return kindOfName(name) === "rules" && name !== ".rules";
+  return kindOfName(name) === "rules" && name !== ".rules" && name !== ".rulesc";
 }
 
 /** In Codex's order: by the UTF-8 bytes of the names. */
@@ -81,8 +82,12 @@ export function addOtherEntry(found: FoundSources, folder: string, name: string)
   } else if (kindOfName(name) === "programs") {
     const help = "name the file itself, to compile it to a table of its own";
     warn("passed-over", "a program policy in a folder is passed over", help);
-  } else if (/\.(?:rules?|rules\.txt|codexpolicy)$/i.test(name)) {
-    warn("passed-over", "this file is passed over, by Codex too", "a rule file is named NAME.rules, in lower case");
+  } else if (/\.(?:rules?|rulec|rulesc?\.txt|codexpolicy)$|^\.rulesc$/i.test(name)) {
+    warn(
+      "passed-over",
+      "this file is passed over, by Codex too",
+      "a rule file is named NAME.rules or NAME.rulesc, in lower case",
+    );
   } else if (/^\.?rules?c?\.(?:to?ml|ya?ml|json)(?:\.txt)? *$/i.test(name)) {
     warn("passed-over", "this file is passed over", `the settings are read from ${SETTINGS_FILE}`);
   }
@@ -98,7 +103,8 @@ function addFolder(found: FoundSources, folder: string, strict: boolean): void {
       continue;
     if (isRuleFileName(entry.name)) {
       ruleFiles++;
-      if (entry.isSymbolicLink()) diagnostics.push(symbolicLink(file, strict ? "error" : "warning"));
+      if (entry.isSymbolicLink() && !isRulescName(entry.name))
+        diagnostics.push(symbolicLink(file, strict ? "error" : "warning"));
       found.rules.push(...readSource(file, diagnostics));
     } else addOtherEntry(found, folder, entry.name);
   }
@@ -106,7 +112,7 @@ function addFolder(found: FoundSources, folder: string, strict: boolean): void {
     diagnostics.push({
       severity: "error",
       code: "no-sources",
-      message: "this folder holds no .rules file",
+      message: "this folder holds no .rules or .rulesc file",
       file: folder,
     });
 }
@@ -116,6 +122,12 @@ export function addFile(found: FoundSources, path: string, inputs: Input[]): voi
   found[kind ?? "rules"].push(...inputs.map((input) => (kind ? input : { ...input, mayBeOtherKind: true })));
 }
 
+/** What has been added since the last call is one layer. */
+export function endLayer({ rules }: FoundSources): void {
+  for (let at = rules.length - 1; at >= 0 && rules[at]?.layer === undefined; at--)
+    (rules[at] as Input).layer = rules.length;
+}
+
 export function addSource(found: FoundSources, path: string, strict: boolean): void {
   try {
     if (statSync(path).isDirectory()) addFolder(found, path, strict);
@@ -123,6 +135,20 @@ export function addSource(found: FoundSources, path: string, strict: boolean): v
   } catch (error) {
     found.diagnostics.push(unreadable(path, error));
   }
+  endLayer(found);
+}
+
+/** A `rulesc.toml` belongs to the rule files beside it. */
+export function groupByFolder({ rules, settings }: FoundSources): void {
+  const groups = new Map<string, number>();
+  let [count, last] = [0, ""];
+  for (const input of rules) {
+    const folder = resolve(dirname(input.name));
+    if (folder !== last) groups.set((last = folder), ++count);
+    input.group = count;
+  }
+  for (const input of settings) input.group = groups.get(resolve(dirname(input.name))) ?? ++count;
+  settings.sort((left, right) => (left.group ?? 0) - (right.group ?? 0));
 }
 
 export function inputsOf({ rules, programs, settings, requirements }: FoundSources): Input[] {

@@ -3,7 +3,8 @@
 import type { Diagnostic, Source } from "../base/diagnostics.ts";
 import { quoted } from "../base/show.ts";
 import { type Assessment, assess } from "../judge/assess.ts";
-import { nameOfRule, reasonFor } from "../judge/reasons.ts";
+import { reasonFor } from "../judge/reasons.ts";
+import { nameOfRule } from "../judge/rules.ts";
 import type { JudgeOptions } from "../judge/types.ts";
 import { DECISIONS } from "../runtime/decisions.ts";
 import type { Decision, Policy } from "../runtime/types.ts";
@@ -43,12 +44,10 @@ export function readPolicyTests({ name: file, text }: Source, diagnostics: Diagn
 }
 
 function whyOf(assessment: Assessment): string {
-  const allowing = new Set(assessment.commands.flatMap(({ allowedBy }) => allowedBy.slice(0, 1)));
+  const allowing = new Set(assessment.commands.flatMap(({ allowedBy }) => allowedBy.slice(0, 1).map(nameOfRule)));
   return (
     reasonFor(assessment) ??
-    (allowing.size > 0
-      ? `allowed by ${[...allowing].map(nameOfRule).join(" and ")}`
-      : "it starts nothing that needs a rule")
+    (allowing.size > 0 ? `allowed by ${[...allowing].join(" and ")}` : "it starts nothing that needs a rule")
   );
 }
 

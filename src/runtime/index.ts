@@ -5,13 +5,17 @@ export { segments } from "./segments/segments.ts";
 export { loadPolicy } from "./table/loader.ts";
 export type {
   Argv,
+  CommandRule,
   Decision,
+  EnvRule,
   EvaluateOptions,
   Evaluation,
   HostExecutable,
+  HostRule,
   Match,
   MatchOptions,
   NetworkRule,
+  PathRule,
   Platform,
   Policy,
   PrefixRule,

@@ -113,6 +113,16 @@ function changeByBuiltin(name: string, args: readonly Word[]): ShellChange | und
   return undefined;
 }
 
+/** The variables that a builtin sets or exports by naming them. `undefined` among them may be any. */
+export function variablesSetBy([program, ...args]: readonly Word[]): (string | undefined)[] {
+  if (program?.value !== "read" && !DECLARERS.has(program?.value ?? "")) return [];
+  if (args.some(({ value }) => /^-[pfF]+$/.test(value ?? "")) && program?.value !== "read") return [];
+  return args.flatMap((word) => {
+    const name = /^[A-Za-z_]\w*(?=[=+[])/.exec(word.pieces[0] ?? "")?.[0] ?? nameAssignedBy(word);
+    return name !== undefined || (word.value === undefined && !mustBeOption(word)) ? [name] : [];
+  });
+}
+
 /** Only a command with such a name, or with one that is not known, can change its shell. */
 export const mayChangeShell = (name: string): boolean =>
   name === "cd" || BUILTINS.has(name) || PREFIXES.has(name) || RUNNERS.has(name);

@@ -7,10 +7,10 @@ import { type Hole, piecesFit, type Word } from "./word.ts";
 
 export type Path = string;
 
-const TEXT = "\0";
-const STAR = "\x01";
-const LETTERS = "\x02";
-const FRESH = "\x03";
+export const TEXT = "\0";
+export const STAR = "\x01";
+export const LETTERS = "\x02";
+export const FRESH = "\x03";
 const MARKS: Record<Hole, string> = {
   text: TEXT,
   star: STAR,
@@ -27,9 +27,9 @@ export const isKnownPath = (path: Path): boolean => !/[\0-\x03]/.test(path);
 /** It may lie anywhere. */
 export const isAdrift = (path: Path): boolean => path.includes(TEXT);
 
-const asText = (text: string): string => text.replace(/[\0-\x03]/g, LETTERS);
+export const asText = (text: string): string => text.replace(/[\0-\x03]/g, LETTERS);
 
-function normalized(path: string): Path {
+export function normalized(path: string): Path {
   if (!/\/\.{0,2}(?:\/|$)|^$/.test(path)) return path;
   const [root = "", ...names] = path.split("/");
   const parts = [root];
@@ -47,15 +47,28 @@ function normalized(path: string): Path {
 /** The working folder that a caller names. */
 export const startFolder = (cwd: string | undefined): Path => (cwd?.[0] === "/" ? normalized(asText(cwd)) : ".");
 
-export function pathOf({ pieces, holes }: Word, folder: Path): Path {
+/** With its `..` still in it, which after a symbolic link does not lead where the text says. */
+export function rawPathOf({ pieces, holes }: Word, folder: Path): Path {
   const isFromHome = holes?.[0] === "home";
   const text = pieces.reduce((path, piece, at) => {
     if (at === 0) return isFromHome ? "" : asText(piece);
     const hole = holes?.[at - 1] ?? "text";
     return path + (hole === "home" && at > 1 ? TEXT : MARKS[hole]) + asText(piece);
   }, "");
-  return normalized(isFromHome || text[0] === "/" || text[0] === TEXT ? text : `${folder}/${text}`);
+  return isFromHome || text[0] === "/" || text[0] === TEXT ? text : `${folder}/${text}`;
 }
+
+export const pathOf = (word: Word, folder: Path): Path => normalized(rawPathOf(word, folder));
+
+/** A word in the same notation, though it need be no path. */
+export const subjectOf = ({ pieces, holes }: Word): string =>
+  pieces.reduce((text, piece, at) => {
+    const hole = holes?.[at - 1] ?? "text";
+    return text + (at === 0 ? "" : hole === "home" || hole === "below" ? TEXT : MARKS[hole]) + asText(piece);
+  }, "");
+
+export const goesUp = (text: string): boolean => /(?:^|\/)\.\.(?:\/|$)/.test(text);
+export const lastNameOf = (path: Path): string => path.slice(path.lastIndexOf("/") + 1);
 
 /** For text that a rule spells as a script would: `~/a`, `$HOME`, `build/*`. */
 export function pathOfSpelling(text: string, folder: Path, home: string | undefined): Path {
@@ -64,8 +77,7 @@ export function pathOfSpelling(text: string, folder: Path, home: string | undefi
   return normalized(`${start}/${asText(rest).replaceAll("*", STAR)}`);
 }
 
-export const childOf = (folder: Path, path: Path): Path =>
-  normalized(`${folder}/${path.slice(path.lastIndexOf("/") + 1)}`);
+export const childOf = (folder: Path, path: Path): Path => normalized(`${folder}/${lastNameOf(path)}`);
 
 /** `FOLDER`, if the path is `FOLDER/*`. */
 export const folderOfGlob = (path: Path): Path | undefined =>

@@ -3,6 +3,27 @@ import type { Work } from "../base/limits.ts";
 import type { Path } from "./paths.ts";
 import type { Word } from "./word.ts";
 
+/** Offsets in the script that was given. What a command starts has the place of that command. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** A variable that is expanded or set. Without a name, it may be any. */
+export interface VariableUse {
+  readonly access: "read" | "set";
+  readonly name: string | undefined;
+}
+
+/** Syntax that is not harmless. */
+export interface Problem {
+  readonly sentence: string;
+  /** It would be, if this were allowed. */
+  readonly unless?: VariableUse;
+}
+
+export type Names = Pick<ReadonlySet<string>, "has">;
+
 export interface Assignment {
   readonly name: string;
   readonly value: Word;
@@ -26,7 +47,7 @@ export const NO_INPUT: Input = { texts: [], source: undefined };
 export const PIPE: Input = { texts: [], source: "pipe" };
 
 /** A command that uses a variable with several values is one step for each. */
-export interface Step {
+export interface Step extends Span {
   /** None for a lone assignment, and for the redirections of a compound command. */
   readonly words: readonly Word[];
   /** Those before its words; or, if `lasts`, those that it makes for the rest of the script. */
@@ -36,9 +57,6 @@ export interface Step {
   readonly input: Input;
   /** It runs in one of these. */
   readonly folders: readonly Path[];
-  /** Offsets in the script that holds it. */
-  readonly start: number;
-  readonly end: number;
   /** Of syntax and wrappers together. */
   readonly nesting: number;
   /** Why it may not be started at all. */
@@ -52,8 +70,8 @@ export type Printed = "folder" | "number" | "temporary" | "setup";
 export interface Session {
   readonly work: Work;
   /** The environment variables that a script may set, and those that it may read if the policy limits them. */
-  readonly harmlessEnv: ReadonlySet<string>;
-  readonly publicEnv: ReadonlySet<string> | undefined;
+  readonly harmlessEnv: Names;
+  readonly publicEnv: Names | undefined;
   printedBy(words: readonly Word[]): Printed | undefined;
   /** The variables that steer the shell and that some script may set, such as `HOME` and `IFS`. */
   readonly tampered: Set<string>;
@@ -65,6 +83,8 @@ export interface Session {
   isDisturbed: boolean;
   /** There is a pipe or an input redirection somewhere, which any command may inherit. */
   mayBeFed: boolean;
+  /** A descriptor is copied other than between output and errors, so `/dev/stdout` may be a file that was opened to read. */
+  crossesDescriptors: boolean;
 }
 
 /** Where one script starts, and who hears what is found in it. Steps come in order, so those before a limit still count. */
@@ -78,9 +98,11 @@ export interface Launch {
   /** The shell is `sh`, which may be dash. */
   readonly isSh: boolean;
   readonly input: Input;
+  /** The place of all that is found, if the script is not the one that was given. */
+  readonly span: Span | undefined;
   onStep(step: Step): void;
-  /** Syntax that is not harmless. */
-  onProblem(sentence: string): void;
+  onProblem(problem: Problem, span: Span): void;
+  onVariable(use: VariableUse, span: Span): void;
   /** Why not all of the script could be read. `isSyntax`: it may not be a script at all. */
   onFault(sentence: string, isSyntax: boolean): void;
 }

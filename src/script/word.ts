@@ -24,6 +24,8 @@ export interface Word {
   readonly isSetup?: boolean;
   /** It cannot start with `-`, though its start is unknown. */
   readonly isOperand?: boolean;
+  /** With the hole `below`: its last name fits one of these, in the notation of paths. */
+  readonly names?: readonly string[] | undefined;
   /** A further test on what it can be. */
   readonly admits?: ((value: string) => boolean) | undefined;
 }

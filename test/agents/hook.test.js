@@ -57,7 +57,7 @@ function kindOf(reply) {
 }
 const answer = (line, input) => kindOf(hook(line, input));
 
-const reason = "rulesc: `git -C x clean` is forbidden by the rule `git clean` (0.rules:3): It deletes work.";
+const reason = "rulesc: It deletes work. `git -C x clean` is forbidden by the rule `git clean` (0.rules:3)";
 const claudeDeny = {
   hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason: reason },
 };
@@ -220,10 +220,15 @@ test("a large script arrives whole, and an unknown agent exits with 2", () => {
 });
 
 test("explain shows the rules, the gaps and Codex's verdict, and no raw control character", () => {
-  const { stdout, status } = rulesc(folder, ["explain", "p.bin", "ls '\x1b[2J\u202e' > out; sudo git clean"]);
+  const { stdout, status } = rulesc(folder, [
+    "explain",
+    "p.bin",
+    "--codex",
+    "ls '\x1b[2J\u202e' > out; sudo git clean",
+  ]);
   assert.is(status, 0);
   for (const part of [
-    "forbidden: `git clean`",
+    "forbidden: It deletes work. `git clean`",
     "    git clean\n      forbidden  git clean  0.rules:3",
     "allow  ls  0.rules:1",
     "the script writes `out`",

@@ -59,6 +59,41 @@ interface Settings {
         entry?: string;
     }[];
 }
+/** What the four rules that only a `.rulesc` file can state have in common. Patterns are kept as they were written. */
+interface RulescRule extends Origin {
+    decision: "allow" | "prompt" | "forbidden";
+    justification?: string;
+    id?: string;
+    /** Patterns of the rule's own kind, which are excepted from this rule alone. */
+    unless?: string[];
+}
+interface CommandRule extends RulescRule {
+    patterns: string[];
+    /** A regular expression that must be found in an argument, or in literal input. */
+    text?: string;
+}
+interface PathRule extends RulescRule {
+    paths: string[];
+    access: ("read" | "write" | "delete")[];
+    /** Command patterns. The rule holds only for the effects of such commands. */
+    by?: string[];
+}
+interface HostRule extends RulescRule {
+    hosts: string[];
+}
+interface EnvRule extends RulescRule {
+    names: string[];
+    access: ("read" | "set")[];
+}
+/** The index at which a layer starts in each list of a rule set, and in `settings.programs`. One that is left out is 0. */
+interface Layer {
+    prefixRules?: number;
+    commandRules?: number;
+    pathRules?: number;
+    hostRules?: number;
+    envRules?: number;
+    programs?: number;
+}
 /** A policy as plain JSON data, in declaration order. */
 interface RuleSet {
     platform: Platform;
@@ -68,8 +103,15 @@ interface RuleSet {
     settings?: Settings;
     /** The models that `auto_review.ignore_rules` names: they get the view without allow rules. */
     ignoreAllowRulesFor?: string[];
+    /** These four are absent when empty. */
+    commandRules?: CommandRule[];
+    pathRules?: PathRule[];
+    hostRules?: HostRule[];
+    envRules?: EnvRule[];
+    /** Present if one layer's `[programs]` could otherwise hide a restriction of another. */
+    layers?: Layer[];
 }
-/** Immutable. */
+/** Immutable. If it has rules that only `judge` can apply, its first four methods throw `needs-judge`. */
 interface Policy {
     /** The strictest decision among the rules that match one command; `undefined` if none does. */
     decide(argv: Argv, options?: MatchOptions): Decision | undefined;
@@ -82,8 +124,10 @@ interface Policy {
     };
     /** This policy with the rules of `top` after its own. */
     overlay(top: Policy): Policy;
-    /** This policy without its `allow` prefix rules. */
+    /** This policy without its `allow` rules, other than those of `network_rule`. */
     withoutAllowRules(): Policy;
+    /** This policy without its command, path, host and env rules: the part that Codex's matching can apply. */
+    codexPart(): Policy;
     rules(): RuleSet;
 }
 interface ApprovalRequest {

@@ -50,7 +50,7 @@ interface Change {
     after: Decision | undefined;
 }
 interface SettingChange {
-    /** As it is named in `rulesc.toml` or `requirements.toml`. */
+    /** As it is named in `rulesc.toml` or `requirements.toml`, or the builtin of a `.rulesc` file. */
     setting: string;
     change: "added" | "removed";
     value: string;
@@ -65,7 +65,7 @@ interface Diff {
     hosts: (Change & {
         host: string;
     })[];
-    /** Present if any changed. */
+    /** Present if any changed. A command, path, host or env rule counts as a setting. */
     settings?: SettingChange[];
     /** `false`: the budget ran out, and there may be more changes than these. */
     complete: boolean;
@@ -166,6 +166,41 @@ interface Settings {
         entry?: string;
     }[];
 }
+/** What the four rules that only a `.rulesc` file can state have in common. Patterns are kept as they were written. */
+interface RulescRule extends Origin {
+    decision: "allow" | "prompt" | "forbidden";
+    justification?: string;
+    id?: string;
+    /** Patterns of the rule's own kind, which are excepted from this rule alone. */
+    unless?: string[];
+}
+interface CommandRule extends RulescRule {
+    patterns: string[];
+    /** A regular expression that must be found in an argument, or in literal input. */
+    text?: string;
+}
+interface PathRule extends RulescRule {
+    paths: string[];
+    access: ("read" | "write" | "delete")[];
+    /** Command patterns. The rule holds only for the effects of such commands. */
+    by?: string[];
+}
+interface HostRule extends RulescRule {
+    hosts: string[];
+}
+interface EnvRule extends RulescRule {
+    names: string[];
+    access: ("read" | "set")[];
+}
+/** The index at which a layer starts in each list of a rule set, and in `settings.programs`. One that is left out is 0. */
+interface Layer {
+    prefixRules?: number;
+    commandRules?: number;
+    pathRules?: number;
+    hostRules?: number;
+    envRules?: number;
+    programs?: number;
+}
 /** A policy as plain JSON data, in declaration order. */
 interface RuleSet {
     platform: Platform;
@@ -175,8 +210,15 @@ interface RuleSet {
     settings?: Settings;
     /** The models that `auto_review.ignore_rules` names: they get the view without allow rules. */
     ignoreAllowRulesFor?: string[];
+    /** These four are absent when empty. */
+    commandRules?: CommandRule[];
+    pathRules?: PathRule[];
+    hostRules?: HostRule[];
+    envRules?: EnvRule[];
+    /** Present if one layer's `[programs]` could otherwise hide a restriction of another. */
+    layers?: Layer[];
 }
-/** Immutable. */
+/** Immutable. If it has rules that only `judge` can apply, its first four methods throw `needs-judge`. */
 interface Policy {
     /** The strictest decision among the rules that match one command; `undefined` if none does. */
     decide(argv: Argv, options?: MatchOptions): Decision | undefined;
@@ -189,8 +231,10 @@ interface Policy {
     };
     /** This policy with the rules of `top` after its own. */
     overlay(top: Policy): Policy;
-    /** This policy without its `allow` prefix rules. */
+    /** This policy without its `allow` rules, other than those of `network_rule`. */
     withoutAllowRules(): Policy;
+    /** This policy without its command, path, host and env rules: the part that Codex's matching can apply. */
+    codexPart(): Policy;
     rules(): RuleSet;
 }
 interface Layers {
@@ -328,7 +372,7 @@ declare class RulescError extends Error {
  * the executable to run. Throws `invalid-request` for a folder that is not absolute.
  */
 declare function checkFolders(programs: Programs, exec: Exec, folders: Folders): FolderCheck;
-/** Compiles `.rules` sources, lowest layer first. Faults in them come back as diagnostics. */
+/** Compiles `.rules` and `.rulesc` sources, lowest layer first; the name tells which. Faults come back as diagnostics. */
 declare function compile(sources: readonly Source[], options?: CompileOptions): Compiled<{
     policy: Policy;
 }>;
@@ -353,7 +397,7 @@ declare function loadCodexLayers(options?: LayerOptions): Compiled<Layers>;
 declare function saveAmendment(file: string, amendment: Amendment): Promise<boolean>;
 /** The table for `loadPolicy` or `loadPrograms`. The same rules always give the same bytes. */
 declare function toBytes(compiled: Policy | Programs): Uint8Array;
-/** The source of a TypeScript module that answers as the policy does and needs no rulesc. */
+/** The source of a TypeScript module that answers as the policy does. It imports rulesc only for `.rulesc` rules. */
 declare function toModule(compiled: Policy | Programs): Promise<string>;
 export {
     type Amendment,

@@ -1,9 +1,19 @@
+/** Any other key is refused. */
 interface JudgeOptions {
     cwd?: string;
     home?: string;
+    /** What `.` is in a path rule; absolute. By default `cwd`. The home folder, and any above it, is never a project. */
+    project?: string;
+    /**
+     * Gives the real path for an absolute one, which may hold `..` and need not exist. Then both count. To throw makes
+     * the path a doubt.
+     */
+    resolve?: (path: string) => string;
     /** The language of a script given as a string. `bash`, the default, also stands for zsh and sh. */
     shell?: "bash" | "powershell";
 }
+/** The builtin that declares a rule. A rule from `requirements.toml` is a `prefix_rule`. */
+type RuleKind = "prefix_rule" | "network_rule" | "command_rule" | "path_rule" | "host_rule" | "env_rule";
 /** In rising strictness. Only `requirements.toml` can say `prompt-user`. */
 type Decision = "allow" | "prompt" | "prompt-user" | "forbidden";
 interface SourceLine {
@@ -11,12 +21,16 @@ interface SourceLine {
     line: number;
 }
 interface RuleMatch {
+    /** Absent for a prefix rule. */
+    kind?: RuleKind;
+    /** A prefix rule's positions. For any other kind it has one item: the pattern that matched, as it is written. */
     pattern: (string | string[])[];
     /** The rule's own decision. A match with a doubt counts as `prompt`. */
     decision: Decision;
     /** Why the command matches under some readings only. */
     doubt?: string;
     justification?: string;
+    id?: string;
     source?: SourceLine;
 }
 interface JudgedCommand {
@@ -29,6 +43,57 @@ interface JudgedCommand {
     /** Why it may be any command at all. That counts as `prompt`, and no one restriction is the cause. */
     doubt?: string;
 }
+/**
+ * Offsets in the script, in UTF-16 units. What a command starts has the place of that command. For an argv they count in
+ * its shell's script or, if it has none, in its words joined by spaces.
+ */
+interface Placed {
+    start: number;
+    end: number;
+}
+/** Its texts are not safe to print. */
+type JudgedEffect = Placed & ({
+    /** `list` looks at a name only. */
+    kind: "read" | "list" | "write" | "delete";
+    /** Absolute if `cwd` and `home` were given. Unless `isKnown`, a `*` is a wildcard and a `?` unknown text. */
+    path: string;
+    isTree: boolean;
+    isKnown: boolean;
+}
+/** `variable` reads one. Without a name, it is not known. */
+ | {
+    kind: "host" | "variable" | "set";
+    name?: string;
+    scheme?: string;
+} | {
+    kind: "start";
+    text: string;
+}
+/** `code` runs code that cannot be read, and `change` changes what no path names. */
+ | {
+    kind: "code" | "change" | "unknown";
+});
+/** A restriction that the script meets. */
+interface JudgedFinding extends Placed {
+    /** `prompt`, if there is a doubt. */
+    decision: Decision;
+    /** One line, safe to print. */
+    reason: string;
+    /** Absent if the script may start anything, so that no one rule is the cause. */
+    rule?: RuleMatch;
+    doubt?: string;
+    effect?: JudgedEffect;
+}
+/** Later releases may add codes. */
+type GapCode = "no-rule" | "builtin" | "argument" | "path" | "host" | "variable" | "folder" | "open" | "wrapper" | "syntax" | "no-command";
+/** Something that stands in the way of `allow`. */
+interface JudgedGap extends Placed {
+    code: GapCode;
+    /** One line, safe to print. */
+    reason: string;
+    /** A rule for a `.rulesc` file that would close it, if one can; safe to print. */
+    needs?: string;
+}
 interface Judgement {
     /** `undefined`: no opinion. */
     decision: Decision | undefined;
@@ -38,6 +103,10 @@ interface Judgement {
     commands: JudgedCommand[];
     /** What stands in the way of `allow`, apart from restrictions; each is one line, safe to print. */
     unproved: string[];
+    /** These three are worked out when they are first read, and each holds at most 1,000. */
+    readonly findings: JudgedFinding[];
+    readonly effects: JudgedEffect[];
+    readonly gaps: JudgedGap[];
 }
 type Argv = readonly string[];
 interface MatchOptions {
@@ -94,6 +163,41 @@ interface Settings {
         entry?: string;
     }[];
 }
+/** What the four rules that only a `.rulesc` file can state have in common. Patterns are kept as they were written. */
+interface RulescRule extends Origin {
+    decision: "allow" | "prompt" | "forbidden";
+    justification?: string;
+    id?: string;
+    /** Patterns of the rule's own kind, which are excepted from this rule alone. */
+    unless?: string[];
+}
+interface CommandRule extends RulescRule {
+    patterns: string[];
+    /** A regular expression that must be found in an argument, or in literal input. */
+    text?: string;
+}
+interface PathRule extends RulescRule {
+    paths: string[];
+    access: ("read" | "write" | "delete")[];
+    /** Command patterns. The rule holds only for the effects of such commands. */
+    by?: string[];
+}
+interface HostRule extends RulescRule {
+    hosts: string[];
+}
+interface EnvRule extends RulescRule {
+    names: string[];
+    access: ("read" | "set")[];
+}
+/** The index at which a layer starts in each list of a rule set, and in `settings.programs`. One that is left out is 0. */
+interface Layer {
+    prefixRules?: number;
+    commandRules?: number;
+    pathRules?: number;
+    hostRules?: number;
+    envRules?: number;
+    programs?: number;
+}
 /** A policy as plain JSON data, in declaration order. */
 interface RuleSet {
     platform: Platform;
@@ -103,8 +207,15 @@ interface RuleSet {
     settings?: Settings;
     /** The models that `auto_review.ignore_rules` names: they get the view without allow rules. */
     ignoreAllowRulesFor?: string[];
+    /** These four are absent when empty. */
+    commandRules?: CommandRule[];
+    pathRules?: PathRule[];
+    hostRules?: HostRule[];
+    envRules?: EnvRule[];
+    /** Present if one layer's `[programs]` could otherwise hide a restriction of another. */
+    layers?: Layer[];
 }
-/** Immutable. */
+/** Immutable. If it has rules that only `judge` can apply, its first four methods throw `needs-judge`. */
 interface Policy {
     /** The strictest decision among the rules that match one command; `undefined` if none does. */
     decide(argv: Argv, options?: MatchOptions): Decision | undefined;
@@ -117,18 +228,23 @@ interface Policy {
     };
     /** This policy with the rules of `top` after its own. */
     overlay(top: Policy): Policy;
-    /** This policy without its `allow` prefix rules. */
+    /** This policy without its `allow` rules, other than those of `network_rule`. */
     withoutAllowRules(): Policy;
+    /** This policy without its command, path, host and env rules: the part that Codex's matching can apply. */
+    codexPart(): Policy;
     rules(): RuleSet;
 }
 /**
  * Reads a script, or an argv, deeply: a restriction survives respelling, and `allow` is proved.
- * Runs nothing and reads no file. Throws `invalid-command` or `invalid-request`.
+ * Runs nothing and reads no file, though `resolve` may. Throws `invalid-command`, `invalid-request` or `invalid-rules`.
  */
 declare function judge(policy: Policy, command: string | Argv, options?: JudgeOptions): Judgement;
 export {
     type JudgeOptions,
     type JudgedCommand,
+    type JudgedEffect,
+    type JudgedFinding,
+    type JudgedGap,
     type Judgement,
     type RuleMatch,
     judge,

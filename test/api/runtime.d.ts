@@ -1,6 +1,33 @@
 type Argv = readonly string[];
+interface SourceLine {
+    file: string;
+    line: number;
+}
+/** What every declaration may carry besides its meaning. */
+interface Origin {
+    source?: SourceLine;
+    /** Lint codes that a comment on the declaration silences. */
+    lintIgnore?: string[];
+}
+/** What the four rules that only a `.rulesc` file can state have in common. Patterns are kept as they were written. */
+interface RulescRule extends Origin {
+    decision: "allow" | "prompt" | "forbidden";
+    justification?: string;
+    id?: string;
+    /** Patterns of the rule's own kind, which are excepted from this rule alone. */
+    unless?: string[];
+}
+interface CommandRule extends RulescRule {
+    patterns: string[];
+    /** A regular expression that must be found in an argument, or in literal input. */
+    text?: string;
+}
 /** In rising strictness. Only `requirements.toml` can say `prompt-user`. */
 type Decision = "allow" | "prompt" | "prompt-user" | "forbidden";
+interface EnvRule extends RulescRule {
+    names: string[];
+    access: ("read" | "set")[];
+}
 interface MatchOptions {
     /** Let `/usr/bin/git` find the rules for `git`. On by default. */
     resolveHostExecutables?: boolean;
@@ -13,10 +40,6 @@ interface EvaluateOptions extends MatchOptions {
     unmatched: Decision | ((segment: Argv) => Decision);
     /** Which shells are read. Defaults to the policy's platform. */
     platform?: Platform;
-}
-interface SourceLine {
-    file: string;
-    line: number;
 }
 interface Match {
     matchedPrefix: Argv;
@@ -33,16 +56,13 @@ interface Evaluation {
         matches: Match[];
     }[];
 }
-/** What every declaration may carry besides its meaning. */
-interface Origin {
-    source?: SourceLine;
-    /** Lint codes that a comment on the declaration silences. */
-    lintIgnore?: string[];
-}
 interface HostExecutable extends Origin {
     name: string;
     /** Absolute and normalized. An empty list accepts no path. */
     paths: string[];
+}
+interface HostRule extends RulescRule {
+    hosts: string[];
 }
 type Protocol = "http" | "https" | "socks5_tcp" | "socks5_udp";
 interface NetworkRule extends Origin {
@@ -51,6 +71,12 @@ interface NetworkRule extends Origin {
     protocol: Protocol;
     decision: "allow" | "prompt" | "forbidden";
     justification?: string;
+}
+interface PathRule extends RulescRule {
+    paths: string[];
+    access: ("read" | "write" | "delete")[];
+    /** Command patterns. The rule holds only for the effects of such commands. */
+    by?: string[];
 }
 /** One `prefix_rule` call. A position is one token or a list of alternatives. */
 interface PrefixRule extends Origin {
@@ -73,6 +99,15 @@ interface Settings {
         entry?: string;
     }[];
 }
+/** The index at which a layer starts in each list of a rule set, and in `settings.programs`. One that is left out is 0. */
+interface Layer {
+    prefixRules?: number;
+    commandRules?: number;
+    pathRules?: number;
+    hostRules?: number;
+    envRules?: number;
+    programs?: number;
+}
 /** A policy as plain JSON data, in declaration order. */
 interface RuleSet {
     platform: Platform;
@@ -82,8 +117,15 @@ interface RuleSet {
     settings?: Settings;
     /** The models that `auto_review.ignore_rules` names: they get the view without allow rules. */
     ignoreAllowRulesFor?: string[];
+    /** These four are absent when empty. */
+    commandRules?: CommandRule[];
+    pathRules?: PathRule[];
+    hostRules?: HostRule[];
+    envRules?: EnvRule[];
+    /** Present if one layer's `[programs]` could otherwise hide a restriction of another. */
+    layers?: Layer[];
 }
-/** Immutable. */
+/** Immutable. If it has rules that only `judge` can apply, its first four methods throw `needs-judge`. */
 interface Policy {
     /** The strictest decision among the rules that match one command; `undefined` if none does. */
     decide(argv: Argv, options?: MatchOptions): Decision | undefined;
@@ -96,8 +138,10 @@ interface Policy {
     };
     /** This policy with the rules of `top` after its own. */
     overlay(top: Policy): Policy;
-    /** This policy without its `allow` prefix rules. */
+    /** This policy without its `allow` rules, other than those of `network_rule`. */
     withoutAllowRules(): Policy;
+    /** This policy without its command, path, host and env rules: the part that Codex's matching can apply. */
+    codexPart(): Policy;
     rules(): RuleSet;
 }
 /** Every error that rulesc throws on purpose. `code` is stable; the message is for people. */
@@ -118,13 +162,17 @@ declare function segments(argv: Argv, options?: {
 }): Argv[];
 export {
     type Argv,
+    type CommandRule,
     type Decision,
+    type EnvRule,
     type EvaluateOptions,
     type Evaluation,
     type HostExecutable,
+    type HostRule,
     type Match,
     type MatchOptions,
     type NetworkRule,
+    type PathRule,
     type Platform,
     type Policy,
     type PrefixRule,

@@ -39,7 +39,7 @@ test("explain shows each command's effects, in words and as JSON", () => {
     assert.match(stdout, `  ${line}\n`);
   const { commands, effects } = JSON.parse(rulesc(project, [...args, "--json"]).stdout);
   assert.equal(commands[1].effects, [{ kind: "delete", path: "/repo/a/b", isTree: true, isKnown: true }]);
-  assert.equal(effects, [{ kind: "write", path: "/log", isTree: false, isKnown: true }]);
+  assert.equal(effects[2], { kind: "write", path: "/log", isTree: false, isKnown: true, start: 17, end: 55 });
 });
 
 test.run();

@@ -24,7 +24,7 @@ function install() {
   return { folder, call, saved };
 }
 
-const FORBIDDEN = /^0 deny rulesc: `wipe` is forbidden .*No\.$/;
+const FORBIDDEN = /^0 deny rulesc: No\. `wipe` is forbidden/;
 
 test("damaged or missing bytecode changes no answer", () => {
   const { call, saved } = install();
@@ -74,7 +74,7 @@ test("a missing, cut or blank catalog is a deny", () => {
 testIf(fs.existsSync("/dev/full"), "/dev/full")("a reply that cannot be written is exit code 2 with a reason", () => {
   const { call } = install();
   const stdout = fs.openSync("/dev/full", "w");
-  assert.match(call("wipe", { stdout }), /^2 - rulesc: `wipe` is forbidden/);
+  assert.match(call("wipe", { stdout }), /^2 - rulesc: No\. `wipe` is forbidden/);
   assert.match(call("ls", { stdout }), /^2 - .*the reply cannot be written: no space left/);
   assert.match(call("ls", { args: ["p.bin", "--log", "/dev/full"] }), /^0 deny .*cannot write the log/);
 });
@@ -92,7 +92,7 @@ test("a pipe that nobody reads or writes holds up neither the log, the policy no
     for (;;) fs.writeSync(held, "x");
   }, /EAGAIN/);
   assert.match(call("ls", { args }), /^0 deny .*cannot write the log/);
-  assert.match(call("wipe", { stdout: fs.openSync(pipe, "w") }), /^2 - rulesc: `wipe` is forbidden/);
+  assert.match(call("wipe", { stdout: fs.openSync(pipe, "w") }), /^2 - rulesc: No\. `wipe` is forbidden/);
 });
 
 test.run();

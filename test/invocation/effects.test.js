@@ -9,8 +9,11 @@ const policy = policyOf('prefix_rule(["ls"])');
 
 for (const [, script, expected] of readText("test/fixtures/effects.tests").matchAll(/^([^#\n].*) => (.*)$/gm)) {
   test(script, () => {
-    const { commands, effects } = explanationOf(policy, script, { cwd, home });
-    const all = [...effects, ...commands.flatMap((command) => command.effects)];
+    const { commands, otherEffects } = explanationOf(policy, script, { cwd, home });
+    const all = [
+      ...otherEffects.filter((effect) => "path" in effect),
+      ...commands.flatMap((command) => command.effects),
+    ];
     assert.is([...new Set(all.map((effect) => showEffect(effect, cwd, home)))].sort().join("; "), expected);
   });
 }

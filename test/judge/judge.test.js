@@ -36,18 +36,26 @@ test("a judgement lists each command with its matches, and what is unproved", ()
     justification: "Ask\nfirst",
     source: { file: "0.rules", line: 2 },
   };
-  assert.equal(judge(policyOf(rules), "ls > out; env git $v; git 'gc'; make"), {
-    decision: "forbidden",
-    reason: "`git 'gc'` is forbidden by the rule `git {clean,gc}` (0.rules:2): Ask\\nfirst",
-    commands: [
-      { text: "ls", depth: 0, matches: [{ pattern: ["ls"], decision: "allow", source: { file: "0.rules", line: 1 } }] },
-      { text: "env git $v", depth: 0, matches: [] },
-      { text: "git $v", depth: 1, matches: [{ ...restriction, doubt: "`$v` is not known until the script runs" }] },
-      { text: "git 'gc'", depth: 0, matches: [restriction] },
-      { text: "make", depth: 0, matches: [] },
-    ],
-    unproved: ["no allow rule covers `make`", "the script writes `out`"],
-  });
+  const { decision, reason, commands, unproved } = judge(policyOf(rules), "ls > out; env git $v; git 'gc'; make");
+  assert.equal(
+    { decision, reason, commands, unproved },
+    {
+      decision: "forbidden",
+      reason: "Ask\\nfirst. `git 'gc'` is forbidden by the rule `git {clean,gc}` (0.rules:2)",
+      commands: [
+        {
+          text: "ls",
+          depth: 0,
+          matches: [{ pattern: ["ls"], decision: "allow", source: { file: "0.rules", line: 1 } }],
+        },
+        { text: "env git $v", depth: 0, matches: [] },
+        { text: "git $v", depth: 1, matches: [{ ...restriction, doubt: "`$v` is not known until the script runs" }] },
+        { text: "git 'gc'", depth: 0, matches: [restriction] },
+        { text: "make", depth: 0, matches: [] },
+      ],
+      unproved: ["no allow rule covers `make`", "the script writes `out`"],
+    },
+  );
 });
 
 test("a result shares nothing with the policy", () => {

@@ -34,7 +34,7 @@ for (const shell of ["bash", "zsh", "dash"]) {
     });
     const counts = { calls: 0, exactWords: 0, exactFolders: 0, files: 0, exactFiles: 0 };
     const property = fc.property(statefulScript, fc.nat(1), (script, status) => {
-      const { commands, bareSteps, fault } = assess(policy, shell === "dash" ? ["sh", "-c", script] : script, {
+      const { commands, reading, fault } = assess(policy, shell === "dash" ? ["sh", "-c", script] : script, {
         cwd,
         home: cwd,
       });
@@ -55,7 +55,7 @@ for (const shell of ["bash", "zsh", "dash"]) {
       }
       const effects = [
         ...commands.flatMap(({ command }) => effectsOf(command, new Work())),
-        ...bareSteps.flatMap(effectsOfRedirections),
+        ...reading.bareSteps.flatMap(effectsOfRedirections),
       ];
       for (const name of written) {
         const paths = effects.filter(({ kind, path }) => kind === "write" && mayBePath(path, join(cwd, name)));

@@ -14,6 +14,8 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const CLI = join(ROOT, "dist/cli/main.cjs");
 export const PLACE = { cwd: "/repo", home: "/home/user" };
 
+export const IN_PROJECT = { cwd: "/home/user/project", home: "/home/user" };
+
 export const readText = (...path) => readFileSync(join(ROOT, ...path), "utf8");
 export const casesOf = (suite) =>
   readText("test/cases", `${suite}.jsonl`)
@@ -21,11 +23,12 @@ export const casesOf = (suite) =>
     .split("\n")
     .map((line) => JSON.parse(line));
 export const asJson = (value) => JSON.parse(JSON.stringify(value ?? null));
-export const sourcesOf = (texts) => [texts].flat().map((text, index) => ({ name: `${index}.rules`, text }));
+export const sourcesOf = (texts, extension = "rules") =>
+  [texts].flat().map((text, index) => ({ name: `${index}.${extension}`, text }));
 
 /** The policy of these texts, reloaded from its bytes. */
-export function policyOf(texts, { settings, requirements, ...options } = {}) {
-  const result = compile(sourcesOf(texts), {
+export function policyOf(texts, { settings, requirements, extension, ...options } = {}) {
+  const result = compile(sourcesOf(texts, extension), {
     ...options,
     settings: settings === undefined ? undefined : { name: "rulesc.toml", text: settings },
     requirements: requirements === undefined ? undefined : { name: "requirements.toml", text: requirements },
@@ -33,6 +36,8 @@ export function policyOf(texts, { settings, requirements, ...options } = {}) {
   assert.ok(result.ok, result.diagnostics[0]?.message);
   return loadPolicy(toBytes(result.policy));
 }
+
+export const rulescPolicyOf = (texts, options) => policyOf(texts, { ...options, extension: "rulesc" });
 
 export function programsOf(text) {
   const result = compilePrograms([{ name: "case.policy", text }]);

@@ -29,6 +29,7 @@ export const claude: Agent = {
     const cwd = optionalText(input, "cwd");
     return tool === "monitor" ? monitorOf(args, cwd) : { script: textAt(args, "command"), shell: tool, hosts: [], cwd };
   },
+  projectVariable: "CLAUDE_PROJECT_DIR",
   honoursAllow: () => true,
   reply: replyAsClaude,
 };

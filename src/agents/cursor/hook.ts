@@ -14,7 +14,12 @@ export const cursor: Agent = {
         : input.sandbox === true
           ? "Cursor may not ask inside its sandbox"
           : undefined;
-    return { script, shell: shellOn(platform), hosts: [], cwd: optionalText(input, "cwd"), cannotAsk };
+    const cwd = optionalText(input, "cwd");
+    const roots = (Array.isArray(input.workspace_roots) ? input.workspace_roots : []).filter(
+      (root) => typeof root === "string",
+    );
+    const project = roots.find((root) => `${cwd}/`.startsWith(`${root}/`)) ?? roots[0];
+    return { script, shell: shellOn(platform), hosts: [], cwd, project, cannotAsk };
   },
   honoursAllow: () => false,
   reply: ({ kind, reason }) => ({ permission: kind, user_message: reason, agent_message: reason }),

@@ -36,6 +36,8 @@ export const gemini: Agent = {
     const [cwd, folder] = [optionalText(input, "cwd"), optionalText(args, "dir_path")];
     const call = {
       shell: shellOn(platform),
+      // The model chooses `dir_path`, and so must not choose the project with it.
+      project: cwd,
       cwd: !folder ? cwd : splitRoot(folder, platform)[0] ? folder : cwd && `${cwd}/${folder}`,
     };
     return tool === "web_fetch"

@@ -2,7 +2,7 @@
 
 import { checkSize, limitMetBy, Work } from "../../base/limits.ts";
 import { joinWords } from "../../base/words.ts";
-import { adoptRuleSet, partsOf } from "../../runtime/policy.ts";
+import { adoptRuleSet, needsJudge, partsOf } from "../../runtime/policy.ts";
 import { evaluate } from "../../runtime/segments/evaluate.ts";
 import { bashScriptOf } from "../../runtime/segments/segments.ts";
 import type { Argv, Decision, EvaluateOptions, Evaluation, Match, Platform, Policy } from "../../runtime/types.ts";
@@ -90,6 +90,7 @@ function amendmentForAsking(
 export function approve(policy: Policy, request: ApprovalRequest): Verdict {
   checkRequest(request);
   const { command, approvalPolicy, ignoreAllowRules, overlay, platform = partsOf(policy).header.platform } = request;
+  if (partsOf(policy).needsJudge) needsJudge();
   const base = ignoreAllowRules ? policy.withoutAllowRules() : policy;
   const view = overlay ? base.overlay(overlay) : base;
   const assessment = assess(view, request, platform);

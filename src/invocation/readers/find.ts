@@ -4,6 +4,7 @@ import type { Work } from "../../base/limits.ts";
 import { quoted } from "../../base/show.ts";
 import type { Syntax } from "../../catalog/syntax.ts";
 import { doubtAbout, mayBe, mayBeOption, mustBeOption, textOf, type Word } from "../../script/word.ts";
+import { type Names, namesAtAll, namesInFind } from "../name-filters.ts";
 import type { Unwrapped } from "../start.ts";
 import { filledIn } from "./wrappers.ts";
 
@@ -12,21 +13,39 @@ const ACTIONS = ["-exec", "-execdir", "-ok", "-okdir"];
 /** The one folder under which all that is found lies, if the words say so. After a link, it may lie anywhere. */
 function rootOf(words: readonly Word[]): string | undefined {
   const [, first, second] = words;
-  const isAlone = /^(?:-[a-z]{2}|[!(]$)/.test(second?.value ?? "") && /^[^-!(]/.test(first?.value ?? "");
+  const startsExpression = (word: Word | undefined): boolean => /^(?:-[a-z]{2}|[!(]$)/.test(word?.value ?? "");
+  const isAlone = startsExpression(second) && /^[^-!(]/.test(first?.value ?? "");
   const mayLeave = words.some((word) => mayBe(word, "-follow") || mayBe(word, "-files0-from"));
-  return isAlone && !mayLeave ? first?.value : undefined;
+  return mayLeave ? undefined : isAlone ? first?.value : startsExpression(first) ? "." : undefined;
 }
 
-function withPaths(word: Word, isLastBeforePlus: boolean, root: string | undefined): Word {
+function withPaths(word: Word, isLastBeforePlus: boolean, root: string | undefined, names: Names): Word {
   const filled = filledIn(word, "{}");
   if (!word.value?.startsWith("{}")) return filled;
-  const placed = word.value === "{}" && root !== undefined && { pieces: [root, ""], holes: ["below" as const] };
+  const placed = word.value === "{}" && root !== undefined && { pieces: [root, ""], holes: ["below" as const], names };
   return { ...filled, ...placed, isOperand: true, count: isLastBeforePlus ? "some" : "one" };
 }
 
 function valueCountOf({ value = "" }: Word, syntax: Syntax): number {
   const option = syntax.option(value);
   return option?.arity === "value" ? option.roles.length : 0;
+}
+
+function narrowedNames(words: readonly Word[], syntax: Syntax): Map<number, Names> {
+  return namesInFind(words, syntax, (at) => {
+    const word = words[at] as Word;
+    if (!ACTIONS.includes(word.value ?? "")) return 1 + valueCountOf(word, syntax);
+    let end = at + 1;
+    // A word that is not known may end the action, so the reading of the expression ends at it.
+    const isEnd = ({ value }: Word): boolean => value === ";" || (value === "+" && words[end - 1]?.value === "{}");
+    while (words[end]?.value !== undefined && !isEnd(words[end] as Word)) end++;
+    return end - at + Number(words[end]?.value !== undefined);
+  });
+}
+
+export function namesDeletedBy(words: readonly Word[], syntax: Syntax): Names {
+  const deletes = words.flatMap((word, at) => (mayBe(word, "-delete") ? at : []));
+  return deletes.length === 0 ? undefined : namesAtAll(deletes, narrowedNames(words, syntax));
 }
 
 /** find's own words: without its operators, and without the commands that are spelled out. */
@@ -55,6 +74,7 @@ export function unwrapFind(words: readonly Word[], syntax: Syntax, work: Work): 
     mayBe(words[at]!, ";") || (mayBe(words[at]!, "+") && (words[at]!.count !== "one" || mayBe(words[at - 1]!, "{}")));
   const lastEnd = words.reduce((last, _, at) => (at > 0 && mayEnd(at) ? at : last), 0);
   const root = rootOf(words);
+  let narrowed: Map<number, Names> | undefined;
   const couldAdd = (word: Word): void => {
     result.problem ??= `${quoted(textOf(word))} could add an -exec to find`;
   };
@@ -64,9 +84,10 @@ export function unwrapFind(words: readonly Word[], syntax: Syntax, work: Work): 
     const isMoved = words[start - 1]?.value !== "-exec" && words[start - 1]?.value !== "-ok";
     const add = (isPlus: boolean, why: string | undefined): void => {
       work.spend(30 * (end - start));
+      const names = (narrowed ??= narrowedNames(words, syntax)).get(start - 1);
       const command = words
         .slice(start, end)
-        .map((word, index) => withPaths(word, isPlus && index === end - start - 1, isMoved ? undefined : root));
+        .map((word, index) => withPaths(word, isPlus && index === end - start - 1, isMoved ? undefined : root, names));
       if (command.length > 0) result.starts.push({ kind: "command", words: command, doubt: why, isMoved });
       reach(end + 1, why);
     };

@@ -1,5 +1,6 @@
 import { RulescError } from "../../base/errors.ts";
 import { strictnessOf } from "../../judge/strictness.ts";
+import { partsOf, ruleSetOf } from "../../runtime/policy.ts";
 import type { Argv, Decision, Policy, PrefixRule } from "../../runtime/types.ts";
 import { programsToTry } from "./programs.ts";
 import { type Branch, Search } from "./search.ts";
@@ -16,7 +17,7 @@ export interface Diff {
   /** A shortest example of each region of commands whose answer changes; what loosens comes first. */
   commands: (Change & { command: Argv })[];
   hosts: (Change & { host: string })[];
-  /** Present if any changed. */
+  /** Present if any changed. A command, path, host or env rule counts as a setting. */
   settings?: SettingChange[];
   /** `false`: the budget ran out, and there may be more changes than these. */
   complete: boolean;
@@ -87,7 +88,8 @@ function regionsOf(root: Branch, search: Search): Region[] {
   return regions;
 }
 
-export function compare(before: Policy, after: Policy): Comparison {
+export function compare(old: Policy, current: Policy): Comparison {
+  const [before, after] = [old.codexPart(), current.codexPart()];
   const shapes = new Map<string, Shape>();
   const sides = [new Side(before, shapes), new Side(after, shapes)];
   let tokens = 0;
@@ -103,7 +105,7 @@ export function compare(before: Policy, after: Policy): Comparison {
   const hosts = [...new Set(sides.flatMap(({ rules }) => rules.networkRules.map(({ host }) => host)))]
     .map((host) => ({ host, before: before.decideHost(host), after: after.decideHost(host) }))
     .filter((change) => change.before !== change.after);
-  const settings = diffSettings(sides[0]!.rules, sides[1]!.rules);
+  const settings = diffSettings(ruleSetOf(partsOf(old)), ruleSetOf(partsOf(current)));
   return {
     commands: commands.sort(byConcern),
     hosts: hosts.sort(byConcern),

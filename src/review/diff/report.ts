@@ -54,8 +54,9 @@ function withCause({ cause, causeIsIn, ...change }: ScriptChange): ReportedScrip
   };
 }
 
-export function reportOf(before: Policy, after: Policy): DiffReport {
-  const comparison = compare(before, after);
+export function reportOf(old: Policy, current: Policy): DiffReport {
+  const comparison = compare(old, current);
+  const [before, after] = [old.codexPart(), current.codexPart()];
   const [oldCauses, newCauses] = [hostCausesOf(before), hostCausesOf(after)];
   const { scripts, complete } = compareScripts(before, after);
   return {

@@ -1,9 +1,10 @@
-// What changed between two policies besides their rules.
-import { programKey } from "../../runtime/table/table.ts";
-import type { RuleSet } from "../../runtime/types.ts";
+// What changed between two policies besides the rules of Codex's language. These are compared as they are written.
+import { RULE_LISTS } from "../../runtime/table/flatten.ts";
+import { programKey, type RulescList } from "../../runtime/table/table.ts";
+import type { Origin, RuleSet } from "../../runtime/types.ts";
 
 export interface SettingChange {
-  /** As it is named in `rulesc.toml` or `requirements.toml`. */
+  /** As it is named in `rulesc.toml` or `requirements.toml`, or the builtin of a `.rulesc` file. */
   setting: string;
   change: "added" | "removed";
   value: string;
@@ -33,7 +34,48 @@ function programsOf({ settings }: RuleSet): string[] {
   );
 }
 
-const SETTINGS: [setting: string, loosening: Loosening, valuesOf: (rules: RuleSet) => string[]][] = [
+type Setting = [setting: string, loosening: Loosening, valuesOf: (rules: RuleSet) => string[]];
+
+/** What a rule says, without why and where. */
+function meaningOf(rule: Origin & { justification?: string; id?: string }): string {
+  const { source: _source, lintIgnore: _codes, justification: _why, id: _id, ...fields } = rule;
+  return JSON.stringify(fields, Object.keys(fields).sort());
+}
+
+function ruleSettings(builtin: string, list: RulescList): Setting[] {
+  const valuesOf = (isAllow: boolean) => (rules: RuleSet) =>
+    (rules[list] ?? []).filter(({ decision }) => (decision === "allow") === isAllow).map(meaningOf);
+  return [
+    [builtin, "added", valuesOf(true)],
+    [builtin, "removed", valuesOf(false)],
+  ];
+}
+
+/** The restrictions that are also held against a script without some layer's `[programs]`, each with the entries it keeps. */
+function shieldedIn(rules: RuleSet): string[] {
+  const { layers = [], settings } = rules;
+  return layers.flatMap((from, at) => {
+    const to = layers[at + 1];
+    const namesIn = (start?: number): string =>
+      (settings?.programs ?? [])
+        .slice(start, to?.programs)
+        .map(({ name }) => name)
+        .join(", ");
+    const entries = `own [${namesIn(from.programs)}], with those below [${namesIn()}]`;
+    return RULE_LISTS.flatMap((list) =>
+      (rules[list] ?? [])
+        .slice(from[list], to?.[list])
+        .flatMap((rule) => (rule.decision === "allow" ? [] : `${meaningOf(rule)} under ${entries}`)),
+    );
+  });
+}
+
+const SETTINGS: Setting[] = [
+  ...ruleSettings("command_rule", "commandRules"),
+  ...ruleSettings("path_rule", "pathRules"),
+  ...ruleSettings("host_rule", "hostRules"),
+  ...ruleSettings("env_rule", "envRules"),
+  ["layers", "removed", shieldedIn],
   ["shell.wrappers", "removed", ({ settings }) => settings?.wrappers.map((words) => words.join(" ")) ?? []],
   ["shell.harmless_env", "added", ({ settings }) => settings?.harmlessEnv ?? []],
   ["shell.public_env", "added", ({ settings }) => settings?.publicEnv ?? [EVERY_VARIABLE]],

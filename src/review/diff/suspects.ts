@@ -72,7 +72,7 @@ function implies(narrow: Condition, wide: Condition): boolean {
         (other.value === value || (value === undefined && other.value !== "false")),
     );
   return (
-    wide.operands.every((operand, at) => narrow.operands[at] === operand) &&
+    wide.operands.every(({ token }, at) => narrow.operands[at]?.token === token) &&
     wide.paths.every((path) => narrow.paths.includes(path)) &&
     wide.options.every(hasOption) &&
     (wide.detour ?? narrow.detour) === narrow.detour &&

@@ -58,7 +58,8 @@ function checkHosts(policy: Policy, rules: readonly NetworkRule[], report: Repor
   }
 }
 
-export function lintWithFixes(policy: Policy): { diagnostics: Diagnostic[]; removable: PrefixRule[] } {
+export function lintWithFixes(whole: Policy): { diagnostics: Diagnostic[]; removable: PrefixRule[] } {
+  const policy = whole.codexPart();
   const rules = ruleSetOf(partsOf(policy));
   const found = new Map<string, Diagnostic>();
   const report: Report = ({ source, lintIgnore }, code, message, help) => {

@@ -4,6 +4,7 @@ import type { Catalog } from "../../catalog/catalog.ts";
 import { wordsIn } from "../../catalog/schema.ts";
 import { assess, decisionOf } from "../../judge/assess.ts";
 import { knowledgeOf } from "../../judge/knowledge.ts";
+import { isPrefixRule } from "../../judge/rules.ts";
 import { bitOf } from "../../runtime/decisions.ts";
 import { programKey } from "../../runtime/table/table.ts";
 import { alternativesOf } from "../../runtime/text.ts";
@@ -61,7 +62,9 @@ export function checkSynonyms(rule: PrefixRule, policy: Policy, report: Report):
     const catching = (argv: Argv): PrefixRule[] =>
       assess(policy, argv)
         .commands.flatMap(({ findings }) => findings)
-        .flatMap((finding) => (finding.rule && isAsStrict(decisionOf(finding)) ? finding.rule : []));
+        .flatMap((finding) =>
+          finding.rule && isPrefixRule(finding.rule) && isAsStrict(decisionOf(finding)) ? finding.rule : [],
+        );
     if (catching(command).some(spells)) continue;
     // Or the option makes no difference, as `--force` beside a rule for `rm -r`.
     const isNew = (each: string): boolean => words.includes(each) && !lettersOf(word).includes(each);

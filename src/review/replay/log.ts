@@ -18,13 +18,14 @@ function readLogLine(line: string): LoggedCall | undefined {
 
 function readEntry(line: string): LoggedCall | undefined {
   try {
-    const { script, hosts = [], shell = "bash", cwd } = JSON.parse(line);
+    const { script, hosts = [], shell = "bash", cwd, project } = JSON.parse(line);
     const isValid =
       Array.isArray(hosts) &&
       hosts.every((host) => typeof host === "string") &&
       (shell === "bash" || shell === "powershell");
     if (!isValid || (script === undefined ? hosts.length === 0 : typeof script !== "string")) return undefined;
-    return { script, hosts, shell, ...(typeof cwd === "string" && { cwd }) };
+    const isProject = typeof project === "string" && /^(?:[A-Za-z]:)?[\\/]/.test(project);
+    return { script, hosts, shell, ...(typeof cwd === "string" && { cwd }), ...(isProject && { project }) };
   } catch {
     return undefined;
   }

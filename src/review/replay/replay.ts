@@ -1,8 +1,10 @@
 // Tallies what a policy says of many calls. It keeps no call, so its memory does not grow with their number.
 import { assess } from "../../judge/assess.ts";
+import { ruleOnHost } from "../../judge/fetch.ts";
+import type { Rule } from "../../judge/rules.ts";
 import { strictestAnswer } from "../../judge/strictness.ts";
-import { normalizeHost } from "../../runtime/match/hosts.ts";
 import { partsOf, ruleSetOf } from "../../runtime/policy.ts";
+import { RULESC_LISTS, type RuleIn, type RulescList } from "../../runtime/table/table.ts";
 import type { Decision, NetworkRule, Policy, PrefixRule } from "../../runtime/types.ts";
 import type { LoggedCall } from "./log.ts";
 import { Suggester, type Suggestion } from "./suggestions.ts";
@@ -12,28 +14,34 @@ export interface ReplayReport {
   answers: Record<Decision | "none", number>;
   unusedRules: PrefixRule[];
   unusedNetworkRules: NetworkRule[];
+  /** The command, path, host and env rules. */
+  unusedRulescRules: RuleIn<RulescList>[];
   suggestions: Suggestion[];
 }
 
 export class Replay {
   private readonly policy: Policy;
   private readonly answers = { allow: 0, none: 0, prompt: 0, "prompt-user": 0, forbidden: 0 };
-  private readonly fired = new Set<PrefixRule | string | undefined>();
+  private readonly fired = new Set<Rule | string>();
   private readonly suggester = new Suggester();
 
   constructor(policy: Policy) {
     this.policy = policy;
   }
 
+  /** A network rule counts by its host. */
+  private note(rule: Rule | undefined): void {
+    if (rule) this.fired.add("host" in rule ? rule.host : rule);
+  }
+
   add({ script, hosts = [], ...options }: LoggedCall): void {
-    const decisions = hosts.map(this.policy.decideHost);
-    for (const [at, host] of hosts.entries()) if (decisions[at]) this.fired.add(normalizeHost(host));
+    const rulings = hosts.map((host) => ruleOnHost(this.policy, host));
+    const decisions = rulings.map(({ decision }) => decision);
+    for (const { rule } of rulings) this.note(rule);
     if (script !== undefined) {
-      const { decision, commands, gaps } = assess(this.policy, script, options);
-      for (const { findings, allowedBy } of commands) {
-        for (const { rule } of findings) this.fired.add(rule);
-        for (const rule of allowedBy) this.fired.add(rule);
-      }
+      const { decision, commands, findings, alsoAllowedBy, gaps } = assess(this.policy, script, options);
+      for (const { finding } of findings) this.note(finding.rule);
+      for (const { rule } of [...commands.flatMap(({ allowedBy }) => allowedBy), ...alsoAllowedBy]) this.note(rule);
       if (decision === undefined && hosts.length === 0) this.suggester.add(gaps);
       decisions.push(decision);
     }
@@ -41,12 +49,16 @@ export class Replay {
   }
 
   report(): ReplayReport {
-    const { prefixRules, networkRules } = ruleSetOf(partsOf(this.policy));
+    const rules = ruleSetOf(partsOf(this.policy));
+    const { prefixRules, networkRules } = rules;
     return {
       total: Object.values(this.answers).reduce((sum, count) => sum + count),
       answers: this.answers,
       unusedRules: prefixRules.filter((rule) => !this.fired.has(rule)),
       unusedNetworkRules: networkRules.filter(({ host }) => !this.fired.has(host)),
+      unusedRulescRules: RULESC_LISTS.flatMap<RuleIn<RulescList>>((list) => rules[list] ?? []).filter(
+        (rule) => !this.fired.has(rule),
+      ),
       suggestions: this.suggester.suggestions(),
     };
   }

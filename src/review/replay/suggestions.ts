@@ -1,5 +1,5 @@
 // The allow rules that would have spared the most prompts. They are narrow on purpose: a person widens them.
-import type { Gap } from "../../judge/proof.ts";
+import type { Gap } from "../../judge/gaps.ts";
 import type { Argv } from "../../runtime/types.ts";
 import { prefixFor } from "./suggested-prefix.ts";
 
@@ -29,7 +29,7 @@ export class Suggester {
   add(gaps: readonly Gap[]): void {
     const prefixes = new Set<string>();
     for (const gap of gaps) {
-      const prefix = typeof gap === "string" ? undefined : prefixFor(gap.words);
+      const prefix = gap.code === "no-rule" ? prefixFor(gap.command.words) : undefined;
       if (!prefix || prefixes.add(prefix.join(" ")).size > MAX_SUGGESTIONS) return;
     }
     addTally(this.tallies, { lacking: [...prefixes].sort(), count: 1 });

@@ -1,5 +1,5 @@
 import { asciiLowerCase, trimEnd, trimWhitespace } from "../text.ts";
-import type { Decision, NetworkRule, Policy } from "../types.ts";
+import type { Decision, Policy } from "../types.ts";
 
 /** Each host once, ordered by the rule that settled it. */
 export type ResolvedHosts = readonly (readonly [host: string, decision: Decision])[];
@@ -26,7 +26,7 @@ function upsertHosts(entries: ResolvedHosts): Map<string, Decision> {
   return hosts;
 }
 
-export function resolveHosts(rules: readonly NetworkRule[]): ResolvedHosts {
+export function resolveHosts(rules: readonly { host: string; decision: Decision }[]): ResolvedHosts {
   return [...upsertHosts(rules.map((rule) => [rule.host, rule.decision]))];
 }
 

@@ -5,19 +5,25 @@ import type { ResolvedHosts } from "../match/hosts.ts";
 import { policyOfTable } from "../policy.ts";
 import type { NetworkRule, Policy, PrefixRule } from "../types.ts";
 import { binary, damaged, decode, LITTLE_ENDIAN, openContainer, viewOf } from "./container.ts";
-import { checkHeader, checkNetworkRules, checkPrefixRule } from "./rule-set.ts";
+import { checkHeader, checkLayers, checkNetworkRules, checkPrefixRule, RULESC_CHECKERS } from "./rule-set.ts";
 import { type Checker, count, listOf, recordOf, refine, text } from "./shape.ts";
-import { createTable, type Tries } from "./table.ts";
+import { createTable, type Records, type RulescRules, type Tries } from "./table.ts";
 import type { Trie } from "./trie.ts";
 
 export const TRIES_TAG = "tries/2";
 export const HOSTS_TAG = "hosts/1";
+export const RULESC_TAG = "rulesc";
+export const RULESC_INDEX_TAG = "rulesc-programs/1";
+export const LAYERS_TAG = "layers/1";
 
-export interface RulesSection {
-  files: string[];
+export interface StoredRecords {
   /** Where each record ends, as 32-bit integers. */
   ends: Uint8Array;
   records: Uint8Array;
+}
+
+export interface RulesSection extends StoredRecords {
+  files: string[];
 }
 
 export type RuleRecord = [
@@ -39,15 +45,48 @@ const trie = recordOf<Trie>({
   starts: words,
 });
 const tries = recordOf<Tries>({ exact: trie, folded: trie, foldedDepth: count, byProgram: trie });
-const rulesSection = recordOf<RulesSection>({ files: listOf(text), ends: ownBytes, records: ownBytes });
+const stored = { ends: ownBytes, records: ownBytes };
+const rulesSection = recordOf<RulesSection>({ files: listOf(text), ...stored });
 const hostList = listOf(refine(listOf(text), (entry) => DECISIONS.some((decision) => decision === entry[1])));
+
+function recordsIn<T>({ ends, records }: StoredRecords, check: Checker<T>): Records<T> {
+  const ruleCount = ends.length >>> 2;
+  const endOf = (id: number): number => (id < 0 ? 0 : viewOf(ends).getUint32(4 * id, true));
+  const decoded = new Map<number, T>();
+  function rule(id: number): T {
+    let found = decoded.get(id);
+    if (!found) {
+      if (!(id >= 0 && id < ruleCount)) damaged("its index names no rule");
+      found = decode(records.subarray(endOf(id - 1), endOf(id)), check);
+      decoded.set(id, found);
+    }
+    return found;
+  }
+  return { ruleCount, rule };
+}
+
+const recordsOf =
+  <T>(check: Checker<T>): Checker<Records<T>> =>
+  (value, name) =>
+    recordsIn(recordOf<StoredRecords>(stored)(value, name), check);
+
+const rulescSection = recordOf<Omit<RulescRules, "byProgram">>({
+  mask: count,
+  commandRules: recordsOf(RULESC_CHECKERS.commandRules),
+  pathRules: recordsOf(RULESC_CHECKERS.pathRules),
+  hostRules: recordsOf(RULESC_CHECKERS.hostRules),
+  envRules: recordsOf(RULESC_CHECKERS.envRules),
+});
 
 /** Opens the bytes that `toBytes` or `rulesc compile` wrote. Throws `invalid-table` or `wrong-table-kind`. */
 export function loadPolicy(bytes: Uint8Array): Policy {
-  const sections = openContainer(bytes, "rules", ["rules", "header", "network"]);
-  const { files, ends, records } = decode(sections.get("rules"), rulesSection);
-  const ruleCount = ends.length >>> 2;
-  const endOf = (id: number): number => (id < 0 ? 0 : viewOf(ends).getUint32(4 * id, true));
+  const sections = openContainer(bytes, "rules", ["rules", "header", "network", RULESC_TAG]);
+  const ifPresent = <T>(tag: string, check: Checker<T>): T | undefined =>
+    sections.has(tag) ? decode(sections.get(tag), check) : undefined;
+  // A trie is stored in the byte order of the machine; one that is not little-endian builds its own.
+  const indexIn = <T>(tag: string, check: Checker<T>): T | undefined =>
+    LITTLE_ENDIAN ? ifPresent(tag, check) : undefined;
+  const { files, ...prefixRules } = decode(sections.get("rules"), rulesSection);
   const ruleRecord: Checker<PrefixRule> = (record, name) => {
     const [pattern, decision, file, line, justification, canonicalMatching, lintIgnore] = record as RuleRecord;
     const fields = {
@@ -60,25 +99,20 @@ export function loadPolicy(bytes: Uint8Array): Policy {
     };
     return checkPrefixRule(fields, name);
   };
-  const decoded = new Map<number, PrefixRule>();
-  function rule(id: number): PrefixRule {
-    let found = decoded.get(id);
-    if (!found) {
-      if (!(id >= 0 && id < ruleCount)) damaged("its index names no rule");
-      found = decode(records.subarray(endOf(id - 1), endOf(id)), ruleRecord);
-      decoded.set(id, found);
-    }
-    return found;
-  }
-
+  const rulesc = ifPresent(RULESC_TAG, rulescSection);
   const network = new Uint8Array(sections.get("network") ?? damaged("a section is missing"));
   const hosts = sections.has(HOSTS_TAG) ? new Uint8Array(sections.get(HOSTS_TAG)!) : undefined;
   const networkRules = (): NetworkRule[] => decode(network, checkNetworkRules);
   return policyOfTable(
     createTable(
-      { header: decode(sections.get("header"), checkHeader), ruleCount, rule, networkRules },
-      // The tries are stored in the byte order of the machine; one that is not little-endian builds its own.
-      LITTLE_ENDIAN && sections.has(TRIES_TAG) ? decode(sections.get(TRIES_TAG), tries) : undefined,
+      {
+        ...recordsIn(prefixRules, ruleRecord),
+        header: decode(sections.get("header"), checkHeader),
+        networkRules,
+        rulesc: rulesc && { ...rulesc, byProgram: indexIn(RULESC_INDEX_TAG, trie) },
+        layers: ifPresent(LAYERS_TAG, checkLayers),
+      },
+      indexIn(TRIES_TAG, tries),
       hosts && (() => decode(hosts, hostList) as unknown as ResolvedHosts),
     ),
   );

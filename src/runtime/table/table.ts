@@ -2,12 +2,30 @@ import { type ResolvedHosts, resolveHosts } from "../match/hosts.ts";
 import type { RuleIndex } from "../match/matcher.ts";
 import { baseName } from "../match/paths.ts";
 import { alternativesOf, foldToken } from "../text.ts";
-import type { NetworkRule, PrefixRule, RuleSet } from "../types.ts";
+import type { Layer, NetworkRule, PrefixRule, RuleSet } from "../types.ts";
 import { type Search, searchOf, type Trie } from "./trie.ts";
 import { buildTrie, type Pattern } from "./trie-builder.ts";
 
 /** The small part of a rule set, which a loader decodes at once. */
-export type TableHeader = Omit<RuleSet, "prefixRules" | "networkRules">;
+export type TableHeader = Omit<RuleSet, "prefixRules" | "networkRules" | "layers" | RulescList>;
+
+export const RULESC_LISTS = ["commandRules", "pathRules", "hostRules", "envRules"] as const;
+export type RulescList = (typeof RULESC_LISTS)[number];
+export type RuleIn<L extends RulescList | "prefixRules"> = NonNullable<RuleSet[L]>[number];
+
+/** A list of which a table decodes only what is asked for. */
+export interface Records<T> {
+  readonly ruleCount: number;
+  rule(id: number): T;
+}
+
+/** The rules that only `judge` can apply. The runtime carries them, and reads no pattern. */
+export type RulescRules = { readonly [L in RulescList]: Records<RuleIn<L>> } & {
+  /** The decisions among them. */
+  readonly mask: number;
+  /** The command rules by program, if they come from a table that has them so. */
+  readonly byProgram?: Trie | undefined;
+};
 
 /** Everything that can be derived from the prefix rules. */
 export interface Tries {
@@ -19,10 +37,10 @@ export interface Tries {
 }
 
 /** A rule set, however it is held. */
-export interface TableContents {
+export interface TableContents extends Records<PrefixRule> {
   readonly header: TableHeader;
-  readonly ruleCount: number;
-  rule(id: number): PrefixRule;
+  readonly rulesc?: RulescRules | undefined;
+  readonly layers?: readonly Layer[] | undefined;
   networkRules(): readonly NetworkRule[];
 }
 
@@ -38,8 +56,8 @@ export function programKey(program: string): string {
   return foldToken(baseName(program)).replace(/^=|\.exe$/g, "");
 }
 
-export function prefixRulesOf(contents: TableContents): PrefixRule[] {
-  return Array.from({ length: contents.ruleCount }, (_, id) => contents.rule(id));
+export function rulesIn<T>(records: Records<T> | undefined): T[] {
+  return records ? Array.from({ length: records.ruleCount }, (_, id) => records.rule(id)) : [];
 }
 
 function buildByProgram(rules: readonly PrefixRule[]): Trie {
@@ -71,7 +89,7 @@ function buildTries(rules: readonly PrefixRule[]): Tries {
 /** Builds whichever index is not handed in. */
 export function createTable(
   contents: TableContents,
-  tries: Tries = buildTries(prefixRulesOf(contents)),
+  tries: Tries = buildTries(rulesIn(contents)),
   hosts: () => ResolvedHosts = () => resolveHosts(contents.networkRules()),
 ): Table {
   const { exact, folded, foldedDepth } = tries;

@@ -4,7 +4,7 @@
 // Overlapping alternatives can still make exponentially many sets. Merging is therefore paid from a budget that is
 // linear in the size of the patterns; a node that cannot pay becomes a fork over one chain for each of its rules.
 import { bitOf } from "../decisions.ts";
-import type { PrefixRule } from "../types.ts";
+import type { Decision } from "../types.ts";
 import { FORK, firstSlot, hashOf, LOW_BITS, slotAt, type Trie, tagOf } from "./trie.ts";
 import { sampleFor } from "./trie-sample.ts";
 
@@ -14,7 +14,10 @@ export type Pattern = readonly (string | readonly string[])[];
 type RuleIds = number | number[];
 
 /** Indexes each rule under `patternOf(rule)`, leaving out those for which it gives nothing. */
-export function buildTrie(rules: readonly PrefixRule[], patternOf: (rule: PrefixRule) => Pattern | undefined): Trie {
+export function buildTrie<T extends { decision: Decision }>(
+  rules: readonly T[],
+  patternOf: (rule: T) => Pattern | undefined,
+): Trie {
   const patterns = rules.map(patternOf);
   const everyRule: number[] = [];
   const chainStart = new Int32Array(rules.length + 1);

@@ -25,7 +25,7 @@ import {
   type ShellState,
   withoutVariables,
 } from "../shell-state.ts";
-import { type Assignment, type Input, type Launch, PIPE, type Session, type Step } from "../step.ts";
+import { type Assignment, type Input, type Launch, PIPE, type Session, type Span, type Step } from "../step.ts";
 import { knownWord, type Word } from "../word.ts";
 import { type BraceFailure, MAX_BRACE_WORDS } from "./braces.ts";
 import {
@@ -42,8 +42,16 @@ import {
 import { assignmentOf, inputOf, redirectionsOf, takesInput, wordsOf } from "./command-words.ts";
 import { problemInDash } from "./dash.ts";
 import { BARE_TEXT, EMPTY_CHOICE, expandWord } from "./expand.ts";
-import { evaluatesText, isPlainDelimiter, latentTextOf, mayHoldCommand, problemOf } from "./harmless.ts";
+import {
+  crossesDescriptors,
+  evaluatesText,
+  isPlainDelimiter,
+  latentTextOf,
+  mayHoldCommand,
+  problemOf,
+} from "./harmless.ts";
 import { underEveryValue, type Values } from "./values.ts";
+import { variablesOf } from "./variables.ts";
 import { NODE_COST, walkScript } from "./walk.ts";
 
 const NONE: readonly never[] = [];
@@ -79,10 +87,14 @@ class Flow {
   private visit: (node: SyntaxNode) => void = () => {};
   /** The commands that changed nothing, by their text, with the state in which they were last read. */
   private readonly seen = new Map<string, ShellState>();
+  /** The innermost node whose offsets count in the script's own text, as those inside backticks with escapes do not. */
+  private placed: Pick<SyntaxNode, "pos" | "end"> = { pos: 0, end: 0 };
+  private readonly script: string;
   private readonly session: Session;
   private readonly launch: Launch;
 
-  constructor(start: ShellState, session: Session, launch: Launch) {
+  constructor(script: string, start: ShellState, session: Session, launch: Launch) {
+    this.script = script;
     this.now = always(start);
     this.input = launch.input;
     this.session = session;
@@ -112,6 +124,10 @@ class Flow {
     return outcome;
   }
 
+  private span(): Span {
+    return this.launch.span ?? { start: this.placed.pos, end: this.placed.end };
+  }
+
   read(node: SyntaxNode, nesting: number, source: string, visit: (child: SyntaxNode) => void): "skip" {
     const { session, launch } = this;
     this.visit = visit;
@@ -123,8 +139,14 @@ class Flow {
       `${nesting} ${this.input.source} ${this.timed === node} ${source.slice(node.pos, node.end)}`;
     if (key) session.work.spend(key.length / 16);
     if (key && this.seen.get(key) === state && !key.includes("<<")) return "skip";
+    const outer = this.placed;
+    if (source.length === this.script.length) this.placed = node;
     const problem = problemOf(node, session) ?? (launch.isSh ? problemInDash(node) : undefined);
-    if (problem) launch.onProblem(problem);
+    if (problem) launch.onProblem(typeof problem === "string" ? { sentence: problem } : problem, this.span());
+    // What the script has set itself is no longer the environment's.
+    for (const use of variablesOf(node))
+      if (use.access === "set" || !state.variables?.has(use.name ?? "")) launch.onVariable(use, this.span());
+    session.crossesDescriptors ||= crossesDescriptors(node);
     if (evaluatesText(node)) {
       session.evaluatesText = true;
       state = withoutVariables(state);
@@ -139,6 +161,7 @@ class Flow {
     this.now = this.outcomeOf(node, state, nesting);
     if (key && this.now.succeeded === state && this.now.failed === state) this.seen.set(key, state);
     if (session.functions.size > functionCount) this.seen.clear();
+    this.placed = outer;
     return "skip";
   }
 
@@ -255,7 +278,7 @@ class Flow {
     const lists = underEveryValue(state, this.session, this.launch, (values) => redirectionsOf(node.redirects, values));
     const input =
       takesInput(node.redirects) && !this.input.source ? { ...this.input, source: "file" as const } : this.input;
-    this.emit(node, state, nesting, { redirections: lists.flat() });
+    this.emit(state, nesting, { redirections: lists.flat() });
     const { succeeded, failed } = this.run(node.command, state, input);
     // The targets are expanded first, though the text has them last.
     const expanded = either(this.inTurn(node.redirects, state));
@@ -263,8 +286,9 @@ class Flow {
     return expanded === state ? outcome : always(disturbed(either(outcome), this.session));
   }
 
-  private emit({ pos: start, end }: SyntaxNode, { folders }: ShellState, nesting: number, parts: Partial<Step>): void {
+  private emit({ folders }: ShellState, nesting: number, parts: Partial<Step>): void {
     const { words = NONE, assignments = NONE, lasts = false, redirections = NONE, input = this.input, doubt } = parts;
+    const { start, end } = this.span();
     this.launch.onStep({ words, assignments, lasts, redirections, input, folders, start, end, nesting, doubt });
   }
 
@@ -272,7 +296,7 @@ class Flow {
     if (failure === "too-many")
       this.launch.onFault(`the script is past the limit of ${MAX_BRACE_WORDS} words from one word's braces`, false);
     this.session.evaluatesText = true;
-    this.launch.onProblem(`shells differ on the braces of ${quoted(text)}`);
+    this.launch.onProblem({ sentence: `shells differ on the braces of ${quoted(text)}` }, this.span());
   };
 
   /** Each assignment of `a=1 b=$a` sees those before it. */
@@ -320,16 +344,16 @@ class Flow {
         const lasts = !node.name || declared.length > 0;
         const { redirections, input } = parts;
         const made = declared.length === 0 ? assignments : [...assignments, ...declared];
-        this.emit(node, before, nesting, { words, assignments: made, lasts, redirections, input });
+        this.emit(before, nesting, { words, assignments: made, lasts, redirections, input });
         if (words !== all)
-          this.emit(node, before, nesting, {
+          this.emit(before, nesting, {
             ...parts,
             words: all,
             doubt: "zsh keeps an empty choice in braces, which bash drops",
           });
         const grouped = withoutGroupBraces(words, node);
         if (grouped)
-          this.emit(node, before, nesting, { ...parts, words: grouped, doubt: "zsh takes these braces for a group" });
+          this.emit(before, nesting, { ...parts, words: grouped, doubt: "zsh takes these braces for a group" });
         return words === all && !grouped ? outcome : always(disturbed(either(outcome), session));
       },
     );
@@ -345,7 +369,7 @@ class Flow {
 
 /** Returns the first syntax error, if there is one. */
 export function readTree(script: string, start: ShellState, session: Session, launch: Launch): string | undefined {
-  const flow = new Flow(start, session, launch);
+  const flow = new Flow(script, start, session, launch);
   return walkScript(script, launch.nesting, session.work, (node, depth, source, visit) =>
     flow.read(node, depth, source, visit),
   );

@@ -1,16 +1,12 @@
 // The syntax that a script may hold beside its commands and still be allowed. Whatever is not named here is not harmless.
 import type { Command, HereDocBody, Redirection, SyntaxNode, Word as WordNode, WordPart } from "unbash";
 import { quoted } from "../../base/show.ts";
-import { UNKNOWN_SYNTAX } from "../step.ts";
+import { type Problem, type Session, UNKNOWN_SYNTAX } from "../step.ts";
 import { unpairedBraces } from "./braces.ts";
 import { templateOf } from "./expand.ts";
 import { hasHiddenExpansion, hasSharedEscapes, isPlainParameter, literalTextOf } from "./word-forms.ts";
 
-/** The environment variables that a script may set, and those that it may read if the policy limits them. */
-interface Variables {
-  readonly harmlessEnv: ReadonlySet<string>;
-  readonly publicEnv: ReadonlySet<string> | undefined;
-}
+type Variables = Pick<Session, "harmlessEnv" | "publicEnv">;
 
 const HARMLESS_NODES = new Set<SyntaxNode["type"]>([
   "Script",
@@ -70,16 +66,19 @@ const isLiteralPart = (part: WordPart): boolean =>
   (part.type === "DoubleQuoted" ? part.parts.every((inner) => inner.type === "Literal") : isBareText(part.text));
 const isLiteral = ({ text, parts }: WordNode): boolean => parts?.every(isLiteralPart) ?? isBareText(text);
 
-function problemOfCommand({ name, prefix, suffix }: Command, harmlessEnv: ReadonlySet<string>): string | undefined {
+function problemOfCommand(
+  { name, prefix, suffix }: Command,
+  harmlessEnv: Variables["harmlessEnv"],
+): Problem | string | undefined {
   for (const item of prefix) {
     if (item.type !== "Assignment") {
       if (!name) return "a redirection has no command, for which zsh starts a pager";
     } else {
       const isPlain = !item.index && item.value.type === "Word";
-      const isHarmless =
-        (harmlessEnv.has(item.name) && !item.append && item.value.type === "Word" && isLiteral(item.value)) ||
-        (!name && isShellVariable(item.name));
-      if (!isPlain || !isHarmless) return `the script sets ${quoted(item.name)}`;
+      const isLiteralValue = isPlain && !item.append && item.value.type === "Word" && isLiteral(item.value);
+      if ((isLiteralValue && harmlessEnv.has(item.name)) || (isPlain && !name && isShellVariable(item.name))) continue;
+      const sentence = `the script sets ${quoted(item.name)}`;
+      return isLiteralValue ? { sentence, unless: { access: "set", name: item.name } } : sentence;
     }
   }
   const lastWord = suffix.reduce(
@@ -91,6 +90,25 @@ function problemOfCommand({ name, prefix, suffix }: Command, harmlessEnv: Readon
   return prefix.some(splits) || suffix.some(splits) ? "`&>` stands before a further word, which dash runs" : undefined;
 }
 
+const descriptorOf = ({ descriptor, operator }: Redirection): number | undefined =>
+  descriptor ? (descriptor.type === "FileDescriptor" ? descriptor.value : undefined) : Number(operator[0] !== "<");
+
+/** A file as input, output or errors. zsh has other meanings for `<1-9>`, `>!` and `>=name`. */
+function isPlainFile(node: Redirection, target: string): boolean {
+  const descriptor = descriptorOf(node);
+  const isUsual =
+    node.operator === "<"
+      ? descriptor === 0
+      : /^&?>[>|]?$/.test(node.operator) && (descriptor === 1 || descriptor === 2);
+  return isUsual && !/^(?:[<>!|=]|\d*-\d*$)/.test(target);
+}
+
+export function crossesDescriptors(node: SyntaxNode): boolean {
+  if (node.type !== "Redirect" || !node.operator.endsWith("&")) return false;
+  return !/^[12][12-]$|^0-$/.test(`${descriptorOf(node)}${node.target?.value}`);
+}
+
+/** A plain file is no problem of syntax: it is an effect of its step, which has to be proved. */
 function problemOfRedirection(node: Redirection): string | undefined {
   const { descriptor } = node;
   if (descriptor?.type === "FileDescriptorVariable") return `the script sets ${quoted(descriptor.name)}`;
@@ -99,6 +117,7 @@ function problemOfRedirection(node: Redirection): string | undefined {
   if (node.type !== "Redirect" || !node.target) return undefined;
   const target = isLiteral(node.target) ? node.target.value : "";
   if (target === "/dev/null" || (node.operator.endsWith("&") && /^[\d-]$/.test(target))) return undefined;
+  if (isPlainFile(node, node.target.text)) return undefined;
   return `the script ${node.operator === "<" || node.operator === "<&" ? "reads" : "writes"} ${quoted(node.target.text)}`;
 }
 
@@ -109,13 +128,16 @@ function problemOfText(node: WordNode | HereDocBody): string | undefined {
   return endsGroup ? `${quoted(node.text)} has an unpaired \`}\`, where zsh ends a group` : undefined;
 }
 
-function problemOfReading(expansion: string, publicEnv: Variables["publicEnv"]): string | undefined {
+function problemOfReading(expansion: string, publicEnv: Variables["publicEnv"]): Problem | undefined {
   const name = publicEnv && /^\$\{?([A-Za-z_]\w*)/.exec(expansion)?.[1];
   if (!name || isShellVariable(name) || publicEnv.has(name)) return undefined;
-  return `the script reads ${quoted(name)}, which \`public_env\` does not list`;
+  return {
+    sentence: `the script reads ${quoted(name)}, which \`public_env\` does not list`,
+    unless: { access: "read", name },
+  };
 }
 
-export function problemOf(node: SyntaxNode, { harmlessEnv, publicEnv }: Variables): string | undefined {
+export function problemOf(node: SyntaxNode, { harmlessEnv, publicEnv }: Variables): Problem | string | undefined {
   switch (node.type) {
     case "Command":
       return problemOfCommand(node, harmlessEnv);

@@ -41,8 +41,8 @@ function readPlain(text: string, start: ShellState, session: Session, launch: La
           redirections: NONE,
           input,
           folders,
-          start: index,
-          end: index + source.length,
+          start: launch.span?.start ?? index,
+          end: launch.span?.end ?? index + source.length,
           nesting: launch.nesting,
           doubt: undefined,
         });
