@@ -17,6 +17,7 @@ const LONGEST_NAME = 1024;
 
 /** The `programKey` of the word, if its last path component is known. */
 export function keyOf({ value, count, pieces }: Word): string | undefined {
+  if (value !== undefined && value.length < LONGEST_NAME) return programKey(value);
   const end = pieces.at(-1) ?? "";
   return value !== undefined || (count !== "any" && end.includes("/"))
     ? programKey(end.slice(-LONGEST_NAME))

@@ -165,7 +165,7 @@ class Hearing {
 
   private note(found: readonly Finding[], span: Span, assessed?: AssessedCommand): void {
     if (found.length === 0) return;
-    if (assessed) assessed.findings = [...assessed.findings, ...found];
+    if (assessed) assessed.findings = assessed.findings.length === 0 ? found : [...assessed.findings, ...found];
     for (const finding of found) this.findings.push({ finding, span, words: assessed?.words });
   }
 
@@ -182,6 +182,7 @@ class Hearing {
     const { rulebook } = context.knowledge;
     for (const each of commands)
       if (each.command) this.note(findingsOf(each.command, context), each.command.step, each);
+    if (!rulebook.restricts && !rulebook.restrictsHosts()) return;
     for (const each of rulebook.restricts ? commands : NONE)
       if (each.command) this.note(commandFindingsOf(each.command, context), each.command.step, each);
     for (const { use, span, doubt } of rulebook.variables.restricting.length > 0 ? reading.variables : NONE)
@@ -194,7 +195,7 @@ class Hearing {
   prove(): void {
     if (this.readingLimit !== undefined) return;
     this.matchingLimit ??= limitMetBy(() => {
-      this.gaps = [...this.gapsInProof(), ...this.gaps];
+      this.gaps = this.gapsInProof().concat(this.gaps);
     });
   }
 
@@ -257,9 +258,9 @@ export function assess(policy: Policy, command: string | Argv, options: SiteOpti
   const { commands, reading, findings, gaps, alsoAllowedBy } = hearing;
   let { fault } = hearing;
   let deciding = decidingAmong(findings);
-  const shared = budgetsOf();
+  let shared: ReturnType<typeof budgetsOf> | undefined;
   for (const part of knowledge.apart()) {
-    const other = new Hearing(request, part, options, shared);
+    const other = new Hearing(request, part, options, (shared ??= budgetsOf()));
     const found = decidingAmong(other.findings);
     if (found && (!deciding || weightOf(found.finding) > weightOf(deciding.finding))) findings.push((deciding = found));
     if (gaps.length === 0) gaps.push(...other.gaps.slice(0, 1));

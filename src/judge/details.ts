@@ -103,7 +103,7 @@ export function judgedFindingsOf({ findings, deciding, place }: Assessment): Jud
 
 /** Of a command that a restriction caught, it says little that no allow rule covers it. */
 export function tellingGapsOf({ gaps, deciding, commands }: Assessment): Gap[] {
-  if (!deciding) return gaps;
+  if (!deciding || gaps.length === 0) return gaps;
   const caught = new Set(commands.flatMap(({ findings, command }) => (findings.length > 0 && command) || []));
   return gaps.filter(({ command }) => !command || !caught.has(command));
 }

@@ -4,6 +4,7 @@ import type { Block, Command } from "../invocation/command.ts";
 import { Glob } from "../pattern/glob.ts";
 import { isOpenBuiltin, NO_OPS } from "../script/builtins.ts";
 import type { Path } from "../script/paths.ts";
+import type { Step } from "../script/step.ts";
 import { textOf } from "../script/word.ts";
 import { allowRulesFor, trustedName } from "./allow-rules.ts";
 import { coversWord } from "./closed-match.ts";
@@ -55,13 +56,14 @@ export class Prover {
   private readonly context: Context;
   /** The list of folders that a step has for as long as nothing can have moved it. */
   private readonly unmoved: readonly Path[];
-  /** Several grounds of one wrapper can ask for the same command. */
-  private readonly known = new Map<Command, Proof>();
+  /** Several patterns for one wrapper can ask for the same command. */
+  private readonly known: Map<Command, Proof> | undefined;
 
   constructor(deeds: Deeds, unmoved: readonly Path[]) {
     this.deeds = deeds;
     this.context = deeds.context;
     this.unmoved = unmoved;
+    this.known = this.context.knowledge.rulebook.allows ? new Map() : undefined;
   }
 
   /** A builtin that can set variables or run text needs a pattern without a wildcard. */
@@ -155,24 +157,32 @@ export class Prover {
     return best ?? { gaps: [{ code: "no-rule", command, span: command.step }], allowedBy: [] };
   }
 
-  private proveCommand(command: Command, named: Cover | undefined): Proof {
-    const own = this.known.get(command) ?? this.proofOn(this.groundsOf(command), command);
-    if (this.context.knowledge.rulebook.allows) this.known.set(command, own);
-    if (!named || own.gaps.length === 0 || isOpenBuiltin(command.key ?? "", command.words)) return own;
-    return this.proofOn([{ kind: "pattern", cover: named }], command);
+  private proveCommand(command: Command, named: Cover | undefined, proof: Proof): void {
+    const known = this.known?.get(command);
+    const grounds = known ? [] : this.groundsOf(command);
+    const [only, other] = grounds;
+    if (only && !other && !this.known) {
+      this.proveOn(only, command, proof);
+      return;
+    }
+    const own = known ?? this.proofOn(grounds, command);
+    this.known?.set(command, own);
+    const isSettled = !named || own.gaps.length === 0 || isOpenBuiltin(command.key ?? "", command.words);
+    append(proof, isSettled ? own : this.proofOn([{ kind: "pattern", cover: named }], command));
+  }
+
+  private proveRedirected(step: Step, command: Command | undefined, proof: Proof): void {
+    const rules: Cited[] = [];
+    proveRedirections(step, this.deeds, { gaps: proof.gaps, rules });
+    if (rules.length > 0) proof.allowedBy.push([command, rules]);
   }
 
   /** `coverOf` gives the wrapper's rule, where that names the command as well. */
   proveBlock(block: Block, proof: Proof, coverOf?: (command: Command) => Cover | undefined): void {
-    const redirected = (command: Command | undefined, step: Command["step"]): void => {
-      if (step.redirections.length === 0) return;
-      const rules: Cited[] = [];
-      proveRedirections(step, this.deeds, { gaps: proof.gaps, rules });
-      if (rules.length > 0) proof.allowedBy.push([command, rules]);
-    };
-    for (const command of block.commands) append(proof, this.proveCommand(command, coverOf?.(command)));
+    for (const command of block.commands) this.proveCommand(command, coverOf?.(command), proof);
     for (const { problem, span } of block.problems) proof.gaps.push(gapOfProblem(problem, span));
-    for (const command of block.commands) redirected(command, command.step);
-    for (const step of block.bareSteps) redirected(undefined, step);
+    for (const command of block.commands)
+      if (command.step.redirections.length > 0) this.proveRedirected(command.step, command, proof);
+    for (const step of block.bareSteps) this.proveRedirected(step, undefined, proof);
   }
 }

@@ -16,7 +16,7 @@ export function trimEnd(text: string, character: RegExp): string {
 
 /** The form in which `canonical_matching` compares tokens: NFD, full case folding, NFD. */
 export function foldToken(token: string): string {
-  if (!/[^ -~]/.test(token)) return token.toLowerCase();
+  if (!/[^\0-~]/.test(token)) return token.toLowerCase();
   // One code point at a time, so that a final sigma folds like any other. The dotless i has no folding.
   return token
     .normalize("NFD")

@@ -114,8 +114,10 @@ function changeByBuiltin(name: string, args: readonly Word[]): ShellChange | und
 }
 
 /** The variables that a builtin sets or exports by naming them. `undefined` among them may be any. */
-export function variablesSetBy([program, ...args]: readonly Word[]): (string | undefined)[] {
+export function variablesSetBy(words: readonly Word[]): (string | undefined)[] {
+  const program = words[0];
   if (program?.value !== "read" && !DECLARERS.has(program?.value ?? "")) return [];
+  const args = words.slice(1);
   if (args.some(({ value }) => /^-[pfF]+$/.test(value ?? "")) && program?.value !== "read") return [];
   return args.flatMap((word) => {
     const name = /^[A-Za-z_]\w*(?=[=+[])/.exec(word.pieces[0] ?? "")?.[0] ?? nameAssignedBy(word);

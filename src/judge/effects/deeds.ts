@@ -11,7 +11,7 @@ import type { Site } from "./site.ts";
 export class Deeds {
   readonly context: Context;
   private readonly siteOf: () => Site;
-  private readonly known = new Map<Command, Effect[][]>();
+  private known: Map<Command, Effect[][]> | undefined;
   private hasLinks = false;
 
   constructor(context: Context, siteOf: () => Site) {
@@ -28,9 +28,9 @@ export class Deeds {
   /** Those of its program: one list for each folder that it may start in. Throws `PastLimit`. */
   of(command: Command): readonly (readonly Effect[])[] {
     const lists =
-      this.known.get(command) ??
+      this.known?.get(command) ??
       command.step.folders.map((folder) => ownEffectsOf(command, [folder], this.context.work, this.physical));
-    this.known.set(command, lists);
+    (this.known ??= new Map()).set(command, lists);
     return lists;
   }
 
