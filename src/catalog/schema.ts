@@ -34,6 +34,10 @@ export const ROLES = [
   "copy-to",
   "remote",
   "data",
+  "upload",
+  "mount",
+  "requirement",
+  "target",
   "variable",
   "script",
   "program",
@@ -99,6 +103,7 @@ export interface Entry extends Behaviour {
   assigns?: boolean;
   complete?: boolean;
   any_option?: boolean;
+  pathspecs?: boolean;
   elsewhere?: boolean;
   transparent?: string;
   shaping?: string;

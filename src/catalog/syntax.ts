@@ -88,7 +88,9 @@ export class Syntax {
     this.afterDashes = this.entry.after_dashes === undefined ? undefined : readOperands(this.entry.after_dashes);
   }
 
-  inherited<K extends "abbreviates" | "keys" | "resources" | "does" | "environment" | "any_option">(key: K): Entry[K] {
+  inherited<K extends "abbreviates" | "keys" | "resources" | "does" | "environment" | "any_option" | "pathspecs">(
+    key: K,
+  ): Entry[K] {
     return this.entry[key] ?? this.parent?.inherited(key);
   }
 

@@ -147,6 +147,7 @@ const ENTRY: Record<Exclude<keyof Entry, "packed">, Check> = {
   assigns: bool,
   complete: bool,
   any_option: bool,
+  pathspecs: bool,
   elsewhere: bool,
   transparent: words(option),
   shaping: words(option),

@@ -1,18 +1,15 @@
 // Runs one `.rulesc` file, which has four builtins beside Codex's.
-import { RE2JS } from "re2js";
 import { joinWords } from "../base/words.ts";
-import { Catalog } from "../catalog/catalog.ts";
-import { parseCommandPattern } from "../pattern/command.ts";
-import { startOf } from "../pattern/glob.ts";
 import { parseHostPattern, parseNamePattern } from "../pattern/names.ts";
 import { parsePathPattern } from "../pattern/path.ts";
 import { PatternError, type Remark, refuse, type Warn } from "../pattern/scanner.ts";
-import { programKey, type RuleIn, type RulescList } from "../runtime/table/table.ts";
+import type { RuleIn, RulescList } from "../runtime/table/table.ts";
 import type { RulescRule } from "../runtime/types.ts";
 import { excerpt, StarlarkError } from "../starlark/errors.ts";
 import { asString, builtin, wrongType } from "../starlark/signature.ts";
 import { didYouMean } from "../starlark/spelling.ts";
 import { type Callable, List, type Thread, type Value } from "../starlark/values.ts";
+import { checkCommand, checkExpression, oddityOf } from "./command-checks.ts";
 import * as read from "./rule-arguments.ts";
 import { type Compilation, countRules, evaluateRulesFile, isJson, notARuleFile, type Stamp } from "./rules-file.ts";
 import { checkScripts, type ScriptExample } from "./script-examples.ts";
@@ -21,55 +18,7 @@ import { argumentOf, positionInString, positionOfItem } from "./starlark-file.ts
 
 type Check = (text: string, warn: Warn) => unknown;
 
-const LONGEST_EXPRESSION = 10_000;
-const LARGEST_EXPRESSION = 20_000;
-
 export const isRulescName = (name: string): boolean => /\.rulesc$/i.test(name);
-
-/** `git push:*` and `git push.*` are valid, and fit no subcommand. */
-function checkCommand(text: string, warn: Warn): void {
-  const { program, words } = parseCommandPattern(text);
-  const stems = words.map(({ pieces }) => (pieces.length === 2 ? /^(.+)[:.]$/.exec(startOf(pieces))?.[1] : undefined));
-  const at = stems.findIndex((stem) => stem !== undefined);
-  if (at < 0) return;
-  let { syntax } = new Catalog().program(programKey(startOf(program)));
-  for (const { pieces } of words.slice(0, at)) syntax = syntax.subcommand(startOf(pieces)) ?? syntax.otherSubcommand();
-  const [word, stem = ""] = [words[at], stems[at]];
-  if (!word || syntax.entry.operands !== undefined || syntax.subcommand(stem)?.path.at(-1)?.endsWith("*") !== false)
-    return;
-  const cause = startOf(word.pieces).endsWith(":") ? "the form of Claude Code's permissions" : "a regular expression";
-  if (!syntax.subcommand(`${startOf(word.pieces)}x`))
-    refuse(word.at + stem.length, `this looks like ${cause}, and fits no subcommand`, `write \`${excerpt(stem)} ...\``);
-  else
-    warn({
-      at: word.at + stem.length,
-      message: `this looks like ${cause}`,
-      help: `it does not fit \`${excerpt(stem)}\` itself`,
-    });
-}
-
-function checkExpression(text: string): void {
-  if (text === "") refuse(0, "`text` cannot be empty");
-  if (text.length > LONGEST_EXPRESSION) refuse(0, "`text` is past the limit of 10,000 characters");
-  if (text.includes("\b"))
-    refuse(text.indexOf("\b"), "in a plain string, `\\b` is a backspace", 'use a raw string: r"\\bdrop\\b"');
-  let size = 0;
-  try {
-    size = RE2JS.compile(text).programSize();
-  } catch (error) {
-    const message = (error as Error).message.replace(
-      "error parsing regexp",
-      "`text` is not a valid regular expression",
-    );
-    const culprit = /`([^`]+)`$/.exec(message)?.[1] ?? "";
-    refuse(
-      Math.max(text.indexOf(culprit), 0),
-      excerpt(message),
-      "the syntax is RE2's, which has no look-around and no back-reference",
-    );
-  }
-  if (size > LARGEST_EXPRESSION) refuse(0, "`text` is past the limit of 20,000 states");
-}
 
 /** The arguments of one call, with errors that point into them. */
 class CallReader {
@@ -137,6 +86,10 @@ class CallReader {
         return text;
       });
     });
+  }
+
+  warn(oddity: Pick<Remark, "message" | "help"> | undefined): void {
+    if (oddity) this.file.report("warning", { code: "odd-pattern", ...oddity, at: this.thread.site.at });
   }
 
   access<T extends string>(kinds: readonly T[], { decision }: RulescRule): T[] {
@@ -229,6 +182,7 @@ function builtinsFor(file: SourceFile, compilation: Compilation, stamp: Stamp): 
         call.onlyInRestriction("text", common, "that a word is found proves nothing about the rest");
         call.read("text", (value) => asString(value, "`text`"));
         const [text] = call.texts("text", checkExpression) ?? [];
+        call.warn(oddityOf(patterns, common.unless ?? []));
         return { patterns, ...(text !== undefined && { text }), ...common };
       },
     ),

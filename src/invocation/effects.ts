@@ -2,9 +2,18 @@
 import { printable } from "../base/printable.ts";
 import { shorten } from "../base/show.ts";
 import { isLanguage, isPathRole, type Nature, type PathRole } from "../catalog/schema.ts";
-import { childOf, goesUp, normalized, type Path, pathOf, rawPathOf, showPath, UNKNOWN_PATH } from "../script/paths.ts";
+import {
+  childOf,
+  normalized,
+  type Path,
+  pathOf,
+  rawPathOf,
+  showPath,
+  subjectOf,
+  UNKNOWN_PATH,
+} from "../script/paths.ts";
 import type { Redirection, Step } from "../script/step.ts";
-import { knownWord, textOf, type Word, withStart } from "../script/word.ts";
+import { knownWord, outlineOf, textOf, type Word, withStart } from "../script/word.ts";
 import { hostIn, likelyHostsIn } from "./hosts.ts";
 import type { Invocation, Use } from "./invocation.ts";
 import { type Meaning, meaningsOf } from "./meanings.ts";
@@ -22,8 +31,10 @@ export interface PathEffect {
   isTree: boolean;
   /** It is about what has such a name at any depth under `path`, and with `isTree` about all under that. */
   name?: Path | undefined;
-  /** The path before its `..` were folded, if it has any. */
+  /** The path as it is spelled, if that is not its normal form. */
   raw?: Path | undefined;
+  /** The same path from the root of the repository, if it may start there. */
+  fromTop?: Path | undefined;
   /** What is written there is a link to this, or else a copy of it, with the links that it holds. */
   source?: { path: Path; isLink: boolean } | undefined;
 }
@@ -89,10 +100,27 @@ const DEVICES: Record<Access, RegExp> = {
 const DESCRIPTOR = /^\/(?:dev\/std(?:in|out|err)|(?:dev|proc\/[^/]+)\/fd\/\d+)$/;
 
 /** zsh makes a program's path of `=name`. */
-const rawPathsOf = (word: Word, folders: readonly Path[]): Path[] =>
-  word.count === "any" || /^=./.test(word.text ?? "")
-    ? [UNKNOWN_PATH]
-    : folders.map((folder) => rawPathOf(word, folder));
+function rawPathsOf(word: Word, folders: readonly Path[]): Path[] {
+  if (/^=./.test(word.text ?? "")) return [UNKNOWN_PATH];
+  const paths = folders.map((folder) => rawPathOf(outlineOf(word), folder));
+  return word.count === "any" ? [...new Set([...paths, UNKNOWN_PATH])] : paths;
+}
+
+/** `src/**` and a name: zsh looks for the name at any depth, and bash in the folders one deep. */
+function atAnyDepth(word: Word): { root: Word; name: Path; inBash: Word } | undefined {
+  const { pieces, holes = [], count, spelled } = word;
+  const [root = "", start = "", ...rest] = pieces;
+  const isForm =
+    count === "some" &&
+    holes.lastIndexOf("text") === 0 &&
+    /(?:^|\/)$/.test(root) &&
+    /^\/[^/]*$/.test(start + rest.join(""));
+  if (!isForm || !spelled.includes("**/") || pieces.join("").includes("*")) return undefined;
+  const name = subjectOf({ ...word, pieces: [start.slice(1), ...rest], holes: holes.slice(1) });
+  return name === ""
+    ? undefined
+    : { root: knownWord(root || "."), name, inBash: { ...word, holes: ["star", ...holes.slice(1)] } };
+}
 
 function onPaths(accesses: readonly Access[], rawPaths: readonly Path[], isTree: boolean, names?: Names): PathEffect[] {
   return accesses.flatMap((kind) =>
@@ -100,7 +128,7 @@ function onPaths(accesses: readonly Access[], rawPaths: readonly Path[], isTree:
       const path = normalized(raw);
       if (DEVICES[kind].test(path)) return [];
       if (kind !== "delete" && DESCRIPTOR.test(path)) return [{ kind, path: UNKNOWN_PATH, isTree }];
-      return (names ?? [undefined]).map((name) => ({ kind, path, isTree, name, raw: goesUp(raw) ? raw : undefined }));
+      return (names ?? [undefined]).map((name) => ({ kind, path, isTree, name, raw: raw === path ? undefined : raw }));
     }),
   );
 }
@@ -151,7 +179,16 @@ function pathEffects(meaning: Meaning, role: PathRole, setting: Setting): PathEf
   const [accesses, isTree] = [ACCESSES[role], isTreeRole(meaning)];
   if (word.holes?.[0] === "below")
     return onPaths(accesses, rawPathsOf(knownWord(word.pieces[0] ?? ""), folders), isTree || !word.names, word.names);
-  const paths = rawPathsOf(word, folders);
+  const deep = atAnyDepth(word);
+  if (deep)
+    return [
+      ...onPaths(accesses, rawPathsOf(deep.root, folders), isTree, [deep.name]),
+      ...onPaths(accesses, rawPathsOf(deep.inBash, folders), isTree),
+    ];
+  // curl puts a part of the URL in place of `#1`.
+  const paths = role === "output" && /#\d/.test(word.spelled) ? [UNKNOWN_PATH] : rawPathsOf(word, folders);
+  if (meaning.isFromTop)
+    return onPaths(accesses, paths, isTree).map((effect) => ({ ...effect, fromTop: pathOf(word, ".") }));
   const names = !isTree || option ? undefined : role === "delete-tree" ? deleted : only;
   if (names) return onPaths(accesses, paths, false, names);
   return [...onPaths(accesses, paths, isTree), ...(isTree && !option ? onPaths(accesses, paths, false, sought) : [])];
@@ -163,7 +200,7 @@ function effectsOfAddress(word: Word, folders: readonly Path[]): Effect[] {
   if (file === undefined) {
     const name = hostIn(word);
     const scheme = /^[a-z][\w+.-]*(?=:\/\/)/i.exec(start)?.[0].toLowerCase();
-    return [{ kind: "host", name, scheme, likely: name === undefined ? likelyHostsIn(word) : undefined }];
+    return [{ kind: "host", name, scheme, likely: name === undefined ? likelyHostsIn(outlineOf(word)) : undefined }];
   }
   const path = withStart(
     word,

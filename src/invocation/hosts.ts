@@ -14,14 +14,18 @@ function authorityIn(text: string): [authority: string, hasEnd: boolean] {
 
 function hostNamed(authority: string): string | undefined {
   const address = authority.slice(authority.lastIndexOf("@") + 1);
-  const url = `http://${address.replace(/(?<=^[^:]*|\]):[^:]*$/, "")}`;
-  return address.length <= LONGEST_HOST && URL.canParse(url) ? trimEnd(new URL(url).hostname, /\./) : undefined;
+  const url = `http://${/^(?:\[[^\]]*\]|[^:]*)/.exec(address)?.[0]}`;
+  return url.length <= LONGEST_HOST && URL.canParse(url) ? trimEnd(new URL(url).hostname, /\./) : undefined;
 }
 
 /** If all of it lies in the word's known start. Programs differ on a backslash, and curl expands braces and ranges. */
 export function hostIn({ value, pieces: [start = ""] }: Word): string | undefined {
   const [authority, hasEnd] = authorityIn(start);
-  return (value === undefined && !hasEnd) || /[\\{\s]|@.*@/s.test(authority) ? undefined : hostNamed(authority);
+  return (value === undefined && !hasEnd) ||
+    /[\\{\s]|@[^@]*@|:[^@\]]*:[^@\]]*$/.test(authority.slice(-LONGEST_HOST)) ||
+    authority.length > LONGEST_HOST
+    ? undefined
+    : hostNamed(authority);
 }
 
 /** Hosts that the word names under some reading, where `hostIn` can tell none: `https://me:$TOKEN@host/`. */

@@ -1,19 +1,31 @@
 // From the roles that hold something else to the plain roles inside them: the value of `if=FILE`, the file in a sed
 // script, the host in `host:path`.
-import type { Role } from "../catalog/schema.ts";
+import { isPathRole, type Role } from "../catalog/schema.ts";
 import { goesUp, normalized, type Path, rawPathOf } from "../script/paths.ts";
 import { foldersOf } from "../script/shell-state.ts";
-import { knownWord, piecesFit, unknownWord, type Word, withStart } from "../script/word.ts";
+import { piecesFit } from "../script/word.ts";
 import type { Invocation, Use } from "./invocation.ts";
 import { type Mention, readAwk, readJq, readSed } from "./readers/languages.ts";
+import {
+  ANYTHING,
+  from,
+  readData,
+  readMount,
+  readPathspec,
+  readRemote,
+  readRequirement,
+  readUpload,
+  savedFile,
+} from "./readers/values.ts";
 
 export interface Meaning extends Use {
   /** For the value of a `keyed` word. */
   readonly key?: string;
+  /** The path may start at the root of the repository. */
+  readonly isFromTop?: boolean;
 }
 
 const LANGUAGE_READERS = { sed: readSed, awk: readAwk, jq: readJq };
-const ANYTHING = unknownWord("?", ["", ""]);
 
 /** The role that a table with `*` in its keys gives. */
 export function roleByKey(table: Record<string, Role> | undefined, key: string): Role | undefined {
@@ -21,8 +33,6 @@ export function roleByKey(table: Record<string, Role> | undefined, key: string):
     pattern.includes("*") ? piecesFit(pattern.split("*"), key) : pattern === key;
   return Object.entries(table ?? {}).find(([pattern]) => fits(pattern) || fits(pattern.toLowerCase()))?.[1];
 }
-
-const from = (word: Word, offset: number): Word => withStart(word, (word.pieces[0] ?? "").slice(offset));
 
 function readKeyed(use: Use): Meaning[] {
   const { word, syntax } = use;
@@ -33,36 +43,7 @@ function readKeyed(use: Use): Meaning[] {
   return role === "keyed" || (key === start && role !== "text") ? [{ ...value, role: undefined }] : meaningsOf(value);
 }
 
-/** `@FILE`, `name=@FILE`, `name=<FILE`, `name@FILE` and `file://FILE`. An address such as `to=a@b` names none. */
-function readData(word: Word): Mention[] {
-  // In curl's `--write-out`.
-  if (word.spelled.includes("%output{")) return [{ role: "write", word: ANYTHING }];
-  const [start] = /^(?:[^=@]*=[@<]|[^=@\s{"]*@|fileb?:\/\/)/.exec(word.pieces[0] ?? "") ?? [];
-  if (start !== undefined) {
-    const file = from(word, start.length);
-    return [{ role: "read", word: file.value === undefined ? file : knownWord(file.value.replace(/;\w+=.*/s, "")) }];
-  }
-  return word.value === undefined && /^[^=@\s{"]*=?$/.test(word.pieces[0] ?? "")
-    ? [{ role: "read", word: ANYTHING }]
-    : [];
-}
-
-/** A URL or `host:path`; or else nothing, for a local path. */
-function readRemote(word: Word): Mention[] | undefined {
-  const start = word.pieces[0] ?? "";
-  if (/^[a-z][\w+.-]*:\/\//i.test(start)) return [{ role: "url", word }];
-  if (/^[a-z]+::/i.test(start)) return [{ role: "code", word }];
-  const [, host] = /^((?:[^/:[]*@)?(?:\[[^\]]*\]|[^/:]+)):/.exec(start) ?? [];
-  return host === undefined ? undefined : [{ role: "host", word: knownWord(host) }];
-}
-
-/** The file that a download is saved as, which has the last name of its URL. */
-function savedFile({ value }: Word): Word {
-  const name = /^(?:[a-z][\w+.-]*:\/\/)?[^/]*(?:\/(?:[^?#]*\/)?([^#]*))?/i.exec(value ?? "")?.[1];
-  return value === undefined || /[%/*{[]/.test(name ?? "") ? ANYTHING : knownWord(name || "index.html");
-}
-
-function mentionsIn({ role, word }: Use): (Mention & Pick<Use, "isNatural">)[] | undefined {
+function mentionsIn({ role, word }: Use): (Mention & Pick<Meaning, "isNatural" | "isFromTop">)[] | undefined {
   const start = word.pieces[0] ?? "";
   const mayBeRemote: Mention[] =
     word.value === undefined && !start.includes("/") ? [{ role: "host", word: ANYTHING }] : [];
@@ -73,6 +54,15 @@ function mentionsIn({ role, word }: Use): (Mention & Pick<Use, "isNatural">)[] |
       return word.value === undefined ? [{ role: undefined, word }] : LANGUAGE_READERS[role](word.value);
     case "data":
       return readData(word);
+    case "upload":
+      return readUpload(word);
+    case "mount":
+      return readMount(word);
+    case "requirement":
+      return readRequirement(word);
+    case "target":
+      // make runs what `A!=text` and `A:=$(shell text)` hold, and any variable can name a program.
+      return [{ role: word.value?.includes("=") === false ? "text" : "code", word }];
     case "copy-from":
     case "copy-to":
       return readRemote(word) ?? [{ role: role === "copy-to" ? "destination" : "read", word }, ...mayBeRemote];
@@ -88,7 +78,7 @@ function mentionsIn({ role, word }: Use): (Mention & Pick<Use, "isNatural">)[] |
     case "revision": {
       // `HEAD:.env` shows that file, and `:/text` searches messages.
       const [revision] = /^(?:[^:{]|\{[^}]*\})*:(?:[0-3]:)?(?!\/)/.exec(start) ?? [];
-      if (revision !== undefined) return [{ role: "read", word: from(word, revision.length) }];
+      if (revision !== undefined) return [{ role: "read", word: from(word, revision.length), isFromTop: true }];
       return word.value === undefined
         ? [{ role: "read", word }]
         : /^(?:[.~]?\/|\.[\w.]|.*\.[A-Za-z]\w*$)/s.test(start) && !/\.\.(?!\/)/.test(start)
@@ -100,9 +90,22 @@ function mentionsIn({ role, word }: Use): (Mention & Pick<Use, "isNatural">)[] |
   }
 }
 
+function asItsProgramReads(meaning: Meaning): Meaning[] {
+  const { role, word, option, syntax } = meaning;
+  if (!isPathRole(role)) return [meaning];
+  // tar's archive may lie on another host, whatever it does with it.
+  if (syntax.style === "tar" && option)
+    return [meaning, ...(readRemote(word) ?? []).map((host) => ({ ...meaning, ...host }))];
+  if (option || !syntax.inherited("pathspecs")) return [meaning];
+  const spec = readPathspec(word);
+  // To leave something out reads no more than to name nothing.
+  if (spec.excludes && /^(?:read|list)/.test(role)) return [];
+  return [{ ...meaning, word: spec.word, isFromTop: meaning.isFromTop || spec.isFromTop }];
+}
+
 export function meaningsOf(use: Meaning): Meaning[] {
   if (use.role === "keyed") return readKeyed(use);
-  return mentionsIn(use)?.map((mention) => ({ ...use, ...mention })) ?? [use];
+  return (mentionsIn(use)?.map((mention) => ({ ...use, ...mention })) ?? [use]).flatMap(asItsProgramReads);
 }
 
 /** Where a path really leads, in its normal form. */

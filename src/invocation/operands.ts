@@ -1,7 +1,7 @@
 // The operands that say more than their text: a git refspec can force, and a Kubernetes resource holds a type and a name.
 import { isPathRole, type Operands, type Role, wordsIn } from "../catalog/schema.ts";
 import type { Syntax } from "../catalog/syntax.ts";
-import { knownWord, type Word } from "../script/word.ts";
+import { knownWord, unknownWord, type Word } from "../script/word.ts";
 
 export interface Operand {
   /** In its canonical form: `install` for npm's `i`. */
@@ -36,8 +36,15 @@ function readRefspec(word: Word, syntax: Syntax): OperandReading[] {
   const bare = word.value?.replace(/^\+/, "").replace(/^:(?=.)/, "");
   const target = bare?.slice(bare.lastIndexOf(":") + 1);
   const also = target === undefined ? undefined : [target, target.replace(/^(?:refs\/)?heads\//, "")];
+  // `refs/heads/*` is every branch.
+  const many = also?.[1]?.includes("*") && unknownWord(word.spelled, also[1].split("*"));
   const operands = [
-    { word: bare === undefined ? word : knownWord(bare, word.text), also, role: "refspec" as const, floats: true },
+    {
+      word: many || (bare === undefined ? word : knownWord(bare, word.text)),
+      also,
+      role: "refspec" as const,
+      floats: true,
+    },
   ];
   const mayForce =
     word.value === undefined && start === "" && word.holes?.[0] !== "digits" && word.holes?.[0] !== "star";

@@ -110,7 +110,7 @@ function mayHaveRole(roles: RegExp): (words: readonly Word[], program: Syntax, w
   return (words, program, work) => mayReach(words, program, work, mentions);
 }
 
-export const mayContact = mayHaveRole(/\b(?:url|download|host|remote|copy-from|copy-to|keyed)\b/);
+export const mayContact = mayHaveRole(/\b(?:url|download|host|remote|copy-from|copy-to|requirement|keyed)\b/);
 export const mayCopy = mayHaveRole(/\b(?:destination|copy-to)\b/);
 
 const saysWhatItPrints = (syntax: Syntax): boolean =>

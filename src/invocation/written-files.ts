@@ -25,7 +25,10 @@ function printedWords(words: readonly Word[]): WrittenText {
   let text = first.includes("%s") && first.length < 1000 ? "" : [first, ...rest.splice(0)].join(" ");
   rest.reverse();
   while (rest.length > 0) text += first.replace(/%s/g, () => rest.pop() ?? "");
-  return { text: text.replaceAll("\\n", "\n"), isLiteral: words.every((word) => word.value !== undefined) };
+  return {
+    text: text.replaceAll("\\n", "\n").replaceAll("\\t", "\t"),
+    isLiteral: words.every((word) => word.value !== undefined),
+  };
 }
 
 export class WrittenFiles {
@@ -36,8 +39,8 @@ export class WrittenFiles {
   private previous: (() => WrittenText[]) | undefined;
   private last: Command | undefined;
   private readonly printers: (() => WrittenText[])[] = [];
-  /** For each command: what the one before it in its pipeline prints, and how many have printed before it. */
-  private readonly feeds = new Map<Command, { feeder: (() => WrittenText[]) | undefined; count: number }>();
+  /** For each command: what the one before it in its pipeline prints. */
+  private readonly feeders = new Map<Command, (() => WrittenText[]) | undefined>();
   private readonly targets = new Set<Path>();
   private readonly work: Work;
 
@@ -54,9 +57,9 @@ export class WrittenFiles {
     const { program } = command;
     // A wrapper hands its input on.
     const wrapper = this.last?.started[0] === command ? this.last : undefined;
-    const feeder = input.source !== "pipe" ? undefined : wrapper ? this.feeds.get(wrapper)?.feeder : this.previous;
+    const feeder = input.source !== "pipe" ? undefined : wrapper ? this.feeders.get(wrapper) : this.previous;
     this.last = command;
-    this.feeds.set(command, { feeder, count: this.printers.length });
+    this.feeders.set(command, feeder);
     this.previous = undefined;
     const prints = program?.syntax.entry.prints;
     if (prints !== "input" && prints !== "words") return;
@@ -82,21 +85,21 @@ export class WrittenFiles {
     }
   }
 
-  /** Through a filter, a group or a file, anything that was printed before may reach the command. */
+  /** Through a filter, a group or a file, anything that is printed may reach the command. */
   fedTo(command: Command): FedText[] {
     for (const each of this.pending.splice(0)) this.read(each);
     const { input, folders, words } = command.step;
-    const { feeder, count = 0 } = this.feeds.get(command) ?? {};
+    const feeder = this.feeders.get(command);
     const namesTarget = (word: Word): boolean =>
       folders.some((folder) =>
         this.targets.has(pathOf(withStart(word, word.pieces[0]?.replace(/^-[^=]*=/, "") ?? ""), folder)),
       );
     const mayGetMore = input.source !== undefined || (this.targets.size > 0 && words.some(namesTarget));
-    const earlier = mayGetMore ? this.printers.slice(0, count).flatMap((printed) => printed()) : [];
-    this.work.spend(earlier.reduce((length, { text }) => length + 8 + text.length, 0));
+    const others = mayGetMore ? this.printers.flatMap((printed) => printed()) : [];
+    this.work.spend(others.reduce((length, { text }) => length + 8 + text.length, 0));
     return [
       ...[...input.texts.map(textIn), ...(feeder?.() ?? [])].map((text) => ({ ...text, isSure: true })),
-      ...earlier.map((text) => ({ ...text, isSure: false })),
+      ...others.map((text) => ({ ...text, isSure: false })),
     ];
   }
 

@@ -129,7 +129,13 @@ class ClosedSearch {
     const isAwaited = !given && option.arity !== "flag" && option.arity !== "attached";
     const fits = (wanted: WantedOption): boolean => {
       const token = value && value.index > 0 ? wanted.more[value.index - 1] : wanted.value;
-      if (token === undefined) return !given || option.arity === "value" || typeof wanted.name !== "string";
+      if (token === undefined)
+        return (
+          !given ||
+          (option.arity === "flag" && given.value === "true") ||
+          option.arity === "value" ||
+          typeof wanted.name !== "string"
+        );
       return given ? coversWord(token, given, this.terms) : isAwaited;
     };
     let bits = 0n;

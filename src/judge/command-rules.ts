@@ -185,8 +185,15 @@ export class Suspect {
       return expression.matcher(text).find();
     };
     const args = command.words.slice(1);
+    // In `-cdrop`, the value is an argument of its own.
+    const values = command.program
+      ?.invocation(context.work)
+      .uses.flatMap(({ option, word }) => (option?.value === undefined ? [] : word));
     const fed = context.reading.textsFedTo(command);
-    if (args.some((word) => word.pieces.some(isIn)) || fed.some(({ text, isSure }) => isSure && isIn(text)))
+    if (
+      [...args, ...(values ?? [])].some((word) => word.pieces.some(isIn)) ||
+      fed.some(({ text, isSure }) => isSure && isIn(text))
+    )
       return undefined;
     const unknown = args.find((word) => word.value === undefined);
     if (unknown) return doubtAbout(unknown);

@@ -1,7 +1,7 @@
 // Whether a command's path is one that a restriction names. Both are compared in their normal form.
 import type { Work } from "../base/limits.ts";
 import type { Operand } from "../invocation/operands.ts";
-import type { Glob } from "../pattern/glob.ts";
+import { type Glob, startOf } from "../pattern/glob.ts";
 import {
   folderOfGlob,
   isAdrift,
@@ -37,7 +37,14 @@ export function fitsPath({ word }: Operand, glob: Glob, { folders, start, home }
       const path = pathOf(word, folder);
       const from = (base: string | undefined, ...starts: string[]): string[] =>
         base && path.startsWith(`${base}/`) ? starts.map((each) => each + path.slice(base.length + 1)) : [];
-      const spellings = [path, ...from(home, "~/", "$HOME/"), ...from(start, "", "./"), ...from(folder, "", "./")];
+      // `/*` and `~/*` are not meant for all that the project holds, though it lies there.
+      const isFor = (spelling: string): boolean =>
+        !path.startsWith(`${start}/`) || startOf(glob.pieces).length > spelling.length - (path.length - start.length);
+      const spellings = [
+        ...[path, ...from(home, "~/", "$HOME/")].filter(isFor),
+        ...from(start, "", "./"),
+        ...from(folder, "", "./"),
+      ];
       if (spellings.some((each) => glob.covers(each, work))) return "yes";
       return !isKnownPath(path) && spellings.some((each) => glob.mayFit(each, work)) ? "maybe" : "no";
     }),

@@ -17,6 +17,7 @@ export function parseHostPattern(text: string): Glob {
   if (text === "*") return new Glob([ANY_TEXT]);
   const [, bare] = /^(?:\w+:\/\/|WebFetch\(domain:|domain:)([^/:)]+)/.exec(text) ?? [];
   if (bare) refuse(0, `${quoted(text)} is more than a host`, `write ${printableJson(bare)}`);
+  refuseAny(text, /(?<=[\d:])\/\d+$/, "makes a range of addresses", "a host pattern has no ranges: list the addresses");
   const start = text.startsWith("*.") ? 2 : 0;
   const forms = "a host pattern is a name, `*.name` for all that is below it, or `*`; for several, give a list";
   refuseAny(text, /(?<!^)\*|^\*(?!\.)|[{}|^$\\(),\s]|^\./, "has no meaning here", forms);

@@ -56,6 +56,12 @@ function readPiece(scanner: Scanner, warn: Warn | undefined): Piece {
       message: `${quoted(next)} is only itself in a path pattern`,
       help: "the wildcards are `*`, `**` and `{a,b}`; if the character is meant, put a backslash before it",
     });
+  if (next === "$" || (next === " " && /[{,]/.test(text.charAt(at - 1))))
+    warn?.({
+      at,
+      message: next === "$" ? "a path pattern expands no variable" : "this space is part of the name",
+      help: "write `~` for the home folder, `*` for any name and `{a,b}` for either; if the character is meant, put a backslash before it",
+    });
   scanner.at++;
   return next === "*" ? ANY_NAME : next;
 }

@@ -116,6 +116,7 @@ function changeByBuiltin(name: string, args: readonly Word[]): ShellChange | und
 /** The variables that a builtin sets or exports by naming them. `undefined` among them may be any. */
 export function variablesSetBy(words: readonly Word[]): (string | undefined)[] {
   const program = words[0];
+  if (program?.value === "printf" && words[1]?.value === "-v") return [words[2]?.value];
   if (program?.value !== "read" && !DECLARERS.has(program?.value ?? "")) return [];
   const args = words.slice(1);
   if (args.some(({ value }) => /^-[pfF]+$/.test(value ?? "")) && program?.value !== "read") return [];

@@ -53,6 +53,17 @@ export function anyWords(text: string, spelled = text): Word {
   return { ...unknownWord(text, ["", ""], spelled), count: "any" };
 }
 
+/** What a word that can be any words still spells, as `$dir/.env` does. It can show a restriction, and proves nothing. */
+export function outlineOf(word: Word): Word {
+  if (word.count !== "any") return word;
+  const isFromHome = word.spelled.startsWith("~/");
+  const pieces = word.spelled.slice(Number(isFromHome)).split(/\$(?:\{[^${}]*\}|\([^$()]*\)|\w+|.)|`[^`]*`/s);
+  if (pieces.length === 1) return unknownWord(textOf(word), ["", ""]);
+  return isFromHome
+    ? unknownWord(textOf(word), ["/", ...pieces], word.spelled, ["home"])
+    : unknownWord(textOf(word), pieces);
+}
+
 export const knownWords = (argv: readonly string[]): Word[] => argv.map((value) => knownWord(value));
 
 const isAnything = (word: Word | undefined): boolean =>

@@ -28,15 +28,21 @@ function cited(rules: readonly (ParsedEnvRule | ParsedHostRule)[], name: string,
 const about = (rules: readonly ParsedEnvRule[], { access }: VariableUse): ParsedEnvRule[] =>
   rules.filter(({ rule }) => rule.access.includes(access));
 
-export const allowsVariable = (use: VariableUse, { variables }: Rulebook): boolean =>
-  use.name !== undefined &&
-  variables.allowing.length > 0 &&
-  cited(about(variables.allowing, use), use.name, new Work()).length > 0;
+/** To set zsh's `path` sets `PATH`. */
+const tiedTo = (name: string): string[] =>
+  /^(?:f|cd|mail|man)?path$/.test(name) ? [name, name.toUpperCase()] : [name];
+
+export function allowsVariable(use: VariableUse, { variables }: Rulebook): boolean {
+  if (use.name === undefined || variables.allowing.length === 0) return false;
+  return tiedTo(use.name).every((name) => cited(about(variables.allowing, use), name, new Work()).length > 0);
+}
 
 /** For a variable that is not known, all that it may meet. */
 export function restrictionsOnVariable(use: VariableUse, { variables }: Rulebook, work: Work): Cited[] {
   const rules = about(variables.restricting, use);
-  return use.name === undefined ? rules.map(({ rule }) => ({ rule })) : cited(rules, use.name, work);
+  return use.name === undefined
+    ? rules.map(({ rule }) => ({ rule }))
+    : tiedTo(use.name).flatMap((name) => cited(rules, name, work));
 }
 
 /** An IPv4 address inside an IPv6 one is the same host. */

@@ -49,6 +49,7 @@ class Area {
   }
 
   private test(path: Path, ask: (glob: Glob, subject: string) => boolean): boolean {
+    this.site.work.spend(path.length / 16);
     const subject = this.side === "open" ? foldToken(asSubject(path)) : asSubject(path);
     return this.globs.some((glob) => ask(glob, subject));
   }
@@ -76,6 +77,13 @@ function extentOf({ path, isTree, name }: Target): Path[] {
   return isTree ? [...tops, ...tops.map((top) => below(top, TEXT))] : tops;
 }
 
+/** As `*.env` does for `.env`. */
+function spellsName(glob: Path, area: Area): boolean {
+  const name = lastNameOf(glob);
+  const bare = name.replaceAll(STAR, "");
+  return bare !== "" && area.covers(glob.slice(0, -name.length) + bare);
+}
+
 function reachOfPlaced({ path, isTree }: Pick<Target, "path" | "isTree">, area: Area): Reach {
   if (area.covers(path)) return "yes";
   const folder = folderOfGlob(path);
@@ -85,7 +93,8 @@ function reachOfPlaced({ path, isTree }: Pick<Target, "path" | "isTree">, area: 
   if (isTree && area.liesIn(path, true)) return "maybe";
   if (!area.mayFit(path)) return "no";
   const name = lastNameOf(path);
-  return area.isAnchored || startsWithText(name) ? "maybe" : name.includes(LETTERS) ? "open" : "no";
+  if (area.isAnchored || startsWithText(name)) return "maybe";
+  return name.includes(LETTERS) || spellsName(path, area) ? "open" : "no";
 }
 
 function reachOfFiltered(root: Path, name: Path, area: Area): Reach {
@@ -93,7 +102,7 @@ function reachOfFiltered(root: Path, name: Path, area: Area): Reach {
   if (area.covers(near)) return area.covers(far) ? "yes" : "maybe";
   if (area.liesIn(root, true)) return "open";
   if (!area.mayFit(near)) return "no";
-  return startsWithText(name) ? "maybe" : name.includes(LETTERS) ? "open" : "no";
+  return startsWithText(name) || spellsName(near, area) ? "maybe" : name.includes(LETTERS) ? "open" : "no";
 }
 
 /** With its unknown text as a wildcard in the last name, and as a name that no pattern has in a folder. */

@@ -7,7 +7,7 @@ import { mayContact } from "../../invocation/screen.ts";
 import type { ParsedPathRule } from "../../pattern/rules.ts";
 import { isAdrift, isKnownPath, type Path } from "../../script/paths.ts";
 import type { Step, VariableUse } from "../../script/step.ts";
-import { doubtAbout, knownWord, textOf, type Word, withStart } from "../../script/word.ts";
+import { doubtAbout, knownWord, outlineOf, textOf, type Word, withStart } from "../../script/word.ts";
 import { Suspect } from "../command-rules.ts";
 import { doubtAboutArguments, type Finding } from "../findings.ts";
 import { type Answer, likeliest } from "../paths.ts";
@@ -69,7 +69,7 @@ class Inquiry {
       const meetings = targets.map((target) => meetingOf(target, parsed, deeds.site));
       const reach = farthest(meetings.map((meeting) => meeting.reach));
       if (reach === "open" && !isGuess) this.open.push(effect);
-      if (reach === "no" || reach === "open" || (isGuess && reach !== "yes")) return [];
+      if (reach === "no" || reach === "open" || (isGuess && reach !== "yes" && isAdrift(effect.path))) return [];
       const at = meetings.findIndex((meeting) => meeting.reach === reach);
       const path = targets[at]?.path ?? effect.path;
       const byDoubt = command && this.isBy(parsed) === "maybe" ? doubtAboutArguments(command) : undefined;
@@ -102,7 +102,8 @@ class Inquiry {
   }
 
   /** A word whose meaning the catalog does not say, if it is a path whose reading is restricted. */
-  onWord(word: Word, folder: Path): Finding[] {
+  onWord(given: Word, folder: Path): Finding[] {
+    const word = outlineOf(given);
     const [start = ""] = /^[^=@]*[=@]+/.exec(word.pieces[0] ?? "") ?? [];
     const value = start === "" ? [] : [withStart(word, word.pieces[0]?.slice(start.length) ?? "")];
     const { home } = this.deeds.site;
@@ -111,8 +112,8 @@ class Inquiry {
       const text = each.pieces.join("");
       if (text === "" || text.length > 4096 || /^-|\n/.test(text)) return [];
       const path = each.value?.startsWith("~/") ? knownWord(home + each.value.slice(1)) : each;
-      const findingsAt = (given: Word): Finding[] =>
-        effectsIfRead(given, [folder]).flatMap((effect) => this.onPath(effect, true));
+      const findingsAt = (spelled: Word): Finding[] =>
+        effectsIfRead(spelled, [folder]).flatMap((effect) => this.onPath(effect, true));
       const findings = findingsAt(path);
       // Under a rule for the whole folder, a bare word such as `build` says nothing.
       const onAny =
@@ -152,9 +153,13 @@ function inEveryFolder(lists: readonly Finding[][], doubt: string | undefined): 
 function wordsWithoutMeaning(command: Command, effects: readonly Effect[], { context }: Deeds): readonly Word[] {
   if (command.needsMatch) return [];
   if (!command.program || command.isFile) return command.words.slice(1);
-  const { unlisted, words, syntaxes } = command.program.invocation(context.work);
+  const { unlisted, words, syntaxes, uses } = command.program.invocation(context.work);
   if (syntaxes.some((syntax) => syntax.isUnlisted) || command.words.slice(0, 1).some(isNamesake)) return words.slice(1);
+  const file = uses.find(({ role, option }) => !option && (role === "code-file" || role === "shell-file"));
   return [
+    ...(file ? words.slice(file.at + 1) : []),
+    // What is no revision is a path.
+    ...uses.flatMap(({ role, word }) => (role === "revision" ? word : [])),
     ...effects.flatMap(({ kind, use }) =>
       use && !use.isNatural && (kind === "unknown" || use.role === "code") ? use.word : [],
     ),

@@ -184,17 +184,18 @@ export class Site {
   }
 
   /** The spelled one comes first. `maker` is what has the effect. */
-  namesOf({ kind, path, raw = path }: Pick<PathEffect, "kind" | "path" | "raw">, maker: unknown): Path[] {
+  namesOf({ kind, path, raw = path, fromTop }: PathEffect, maker: unknown): Path[] {
     const [spelled, whole] = [this.absolute(path), this.placed(raw)];
     const links = this.links.filter((link) => link.maker !== maker);
     const names = [
       spelled,
       this.real(whole),
+      ...(fromTop?.[0] === "." ? [normalized(this.anchor + fromTop.slice(1))] : []),
       ...this.throughLinks(whole, links, kind !== "delete"),
       ...(kind === "list" ? [] : this.behindGlob(whole, kind !== "delete" || /\/\.?$/.test(whole))),
     ];
     // In dash, and in bash before 5.2, `.*` fits `..`.
-    const [, afterDots] = /\/\.\.?[\x01\x02]+\.?(\/.*)?$/.exec(spelled) ?? [undefined, null];
+    const [, afterDots] = /\/\.\.?[\x01\x02]+\.?(\/.*)?$/s.exec(spelled) ?? [undefined, null];
     return [...new Set(afterDots === null ? names : [...names, TEXT + (afterDots ?? "")])];
   }
 
