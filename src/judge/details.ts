@@ -104,7 +104,8 @@ export function judgedFindingsOf({ findings, deciding, place }: Assessment): Jud
 /** Of a command that a restriction caught, it says little that no allow rule covers it. */
 export function tellingGapsOf({ gaps, deciding, commands }: Assessment): Gap[] {
   if (!deciding || gaps.length === 0) return gaps;
-  const caught = new Set(commands.flatMap(({ findings, command }) => (findings.length > 0 && command) || []));
+  const caught = new Set<Command | undefined>();
+  for (const { findings, command } of commands) if (findings.length > 0) caught.add(command);
   return gaps.filter(({ command }) => !command || !caught.has(command));
 }
 

@@ -92,11 +92,15 @@ export function judgementOf(assessment: Assessment): Judgement {
     if (!unproved.includes(sentence)) unproved.push(sentence);
   }
   const commands = groupsOf(assessment.commands).map(judgedCommandOf);
-  const judgement = reason === undefined ? { decision, commands, unproved } : { decision, reason, commands, unproved };
+  const judgement: Partial<Record<keyof Judgement, unknown>> =
+    reason === undefined ? { decision, commands, unproved } : { decision, reason, commands, unproved };
   Object.defineProperty(judgement, ASSESSMENT, { value: assessment });
-  Object.defineProperty(judgement, "findings", FINDINGS);
-  Object.defineProperty(judgement, "effects", EFFECTS);
-  return Object.defineProperty(judgement, "gaps", GAPS) as Judgement;
+  // An empty list is cheaper than a getter.
+  if (assessment.findings.length === 0) judgement.findings = [];
+  else Object.defineProperty(judgement, "findings", FINDINGS);
+  if (gaps.length === 0) judgement.gaps = [];
+  else Object.defineProperty(judgement, "gaps", GAPS);
+  return Object.defineProperty(judgement, "effects", EFFECTS) as Judgement;
 }
 
 /** The last changes nothing here, but lets one object serve `decide` too. */

@@ -2,11 +2,12 @@
 import { printable, printableJson } from "../base/printable.ts";
 import { quoted } from "../base/show.ts";
 import type { Command } from "../invocation/command.ts";
-import { type Effect, showPathOf } from "../invocation/effects.ts";
+import { type Effect, effectsOfRedirection, showPathOf } from "../invocation/effects.ts";
 import { asPatternWord } from "../pattern/command.ts";
 import { asPathPattern } from "../pattern/path.ts";
 import type { Decision } from "../runtime/types.ts";
 import { isAdrift, showPath } from "../script/paths.ts";
+import { textOf } from "../script/word.ts";
 import type { Assessment, PlacedFinding } from "./assess.ts";
 import type { Gap } from "./gaps.ts";
 import { textOfCommand } from "./proof.ts";
@@ -46,6 +47,7 @@ const subjectOf = (command: Pick<Command, "words"> | undefined): string =>
 
 export function sentenceFor(gap: Gap, place: Place): string {
   if ("sentence" in gap) return gap.sentence;
+  if ("redirection" in gap) return `the script ${gap.redirection.access}s ${quoted(textOf(gap.redirection.target))}`;
   const subject = subjectOf(gap.command);
   switch (gap.code) {
     case "no-rule":
@@ -58,8 +60,6 @@ export function sentenceFor(gap: Gap, place: Place): string {
       return `${subject} ${phraseFor(gap.effect, place)}, which \`public_env\` does not list`;
     case "host":
     case "path":
-      if (gap.text !== undefined)
-        return `the script ${gap.effect.kind === "write" ? "writes" : "reads"} ${quoted(gap.text)}`;
       return `${subject} ${phraseFor(gap.effect, place)}, which no rule allows`;
   }
 }
@@ -97,8 +97,11 @@ function ruleForCommand({ words }: Command, isExact: boolean): string | undefine
 
 /** The rule that would close the gap, if one can. */
 export function ruleFor(gap: Gap, place: Place): string | undefined {
-  if (gap.code === "open" || (gap.code === "path" && gap.effect.kind === "host")) return undefined;
-  if ("effect" in gap && gap.effect) return ruleForEffect(gap.effect, place);
+  const effect =
+    "redirection" in gap ? effectsOfRedirection(gap.redirection, gap.folders)[0] : "effect" in gap && gap.effect;
+  // No rule allows bash's `/dev/tcp`.
+  if (gap.code === "open" || (effect && gap.code === "path" && effect.kind === "host")) return undefined;
+  if (effect) return ruleForEffect(effect, place);
   const isAboutWords = gap.code === "no-rule" || gap.code === "builtin" || gap.code === "argument";
   return gap.command && isAboutWords ? ruleForCommand(gap.command, gap.code !== "no-rule") : undefined;
 }

@@ -47,14 +47,16 @@ function unallowed(effect: PathEffect, command: Command | undefined, deeds: Deed
 export function proveRedirections(step: Step, deeds: Deeds, { gaps, rules }: Account): void {
   const { knowledge, reading } = deeds.context;
   for (const redirection of step.redirections) {
-    const { target, access } = redirection;
+    const { target } = redirection;
     if (target.value === "/dev/null" && target.spelled === "/dev/null") continue;
-    const effects = effectsOfRedirection(redirection, step.folders);
-    const isProvable = knowledge.rulebook.allows && !reading.crossesDescriptors;
-    const [left] = isProvable
-      ? effects.flatMap((effect) => ("path" in effect ? (unallowed(effect, undefined, deeds, rules) ?? []) : effect))
-      : [effects[0] ?? { kind: access, path: target.value ?? "", isTree: false }];
-    if (left) gaps.push({ code: "path", effect: left, text: isProvable ? undefined : textOf(target), span: step });
+    if (!knowledge.rulebook.allows || reading.crossesDescriptors) {
+      gaps.push({ code: "path", redirection, folders: step.folders, span: step });
+      continue;
+    }
+    const [left] = effectsOfRedirection(redirection, step.folders).flatMap((effect) =>
+      "path" in effect ? (unallowed(effect, undefined, deeds, rules) ?? []) : effect,
+    );
+    if (left) gaps.push({ code: "path", effect: left, span: step });
   }
 }
 

@@ -124,20 +124,25 @@ function reachOfAdrift({ path, isTree }: Target, pattern: PathPattern, area: Are
 }
 
 function reachOf(target: Target, pattern: PathPattern, site: Site): Reach {
-  const { kind, path, name } = target;
+  const { path, name } = target;
   const area = new Area(pattern, "open", site);
   if (isAdrift(path))
     return reachOfAdrift(name === undefined ? target : { ...target, path: below(path, name) }, pattern, area, site);
   if (name === undefined) return reachOfPlaced(target, area);
   if (!site.isInProject(path))
     return farthest([reachOfPlaced({ path, isTree: true }, area), reachOfFiltered(path, name, area)]);
-  // A filter does not apply to a file that is named itself, and may fit the folder's own name.
-  const mayBeRoot = kind === "read" || mayBeName(name, lastNameOf(path));
-  return farthest([reachOfFiltered(path, name, area), mayBeRoot ? reachOfPlaced(target, area) : "no"]);
+  return farthest([
+    reachOfFiltered(path, name, area),
+    ...rootOf(target, name).map((root) => reachOfPlaced(root, area)),
+  ]);
 }
 
-const mayBeName = (filter: Path, name: Path): boolean =>
-  !isKnownPath(name) || mayBePath(foldToken(filter), foldToken(name));
+/** A filter may fit the folder's own name, and does not apply to a file that is named itself. */
+function rootOf({ kind, path, isTree }: Target, filter: Path): Target[] {
+  const name = lastNameOf(path);
+  if (!isKnownPath(name) || mayBePath(foldToken(filter), foldToken(name))) return [{ kind, path, isTree }];
+  return kind === "read" ? [{ kind, path, isTree: false }] : [];
+}
 
 export interface Meeting {
   readonly reach: Reach;
@@ -174,8 +179,7 @@ export function meetingOf(target: Target, { patterns, unless }: ParsedPathRule, 
 export function coverOf(target: Target, { patterns, unless }: ParsedPathRule, site: Site): string | undefined {
   const { path, name } = target;
   if (isAdrift(path)) return undefined;
-  const mayBeRoot = name !== undefined && (target.kind === "read" || mayBeName(name, lastNameOf(path)));
-  const extent = [...extentOf(target), ...(mayBeRoot ? extentOf({ ...target, name: undefined }) : [])];
+  const extent = [target, ...(name === undefined ? [] : rootOf(target, name))].flatMap(extentOf);
   const covering = extent.map((each) => patterns.find((pattern) => new Area(pattern, "closed", site).covers(each)));
   const isVoid = unless.some((pattern) => extent.some((each) => new Area(pattern, "open", site).mayFit(each)));
   return isVoid || covering.includes(undefined) ? undefined : covering[0]?.text;
