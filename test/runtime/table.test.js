@@ -1,5 +1,7 @@
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { toBytes } from "rulesc";
+import { judge } from "rulesc/judge";
 import { createPolicy, loadPolicy } from "rulesc/runtime";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
@@ -31,33 +33,47 @@ test("every truncation and every altered byte is refused", () => {
     throwsCode(() => loadPolicy(other), "invalid-table");
 });
 
-test("with the checksum repaired, a table answers or throws the typed error", () => {
+/** Alters a few bytes of a table and repairs its checksum. Loading and `ask` may throw only one of `codes`. */
+function survivesDamage(table, codes, runs, ask) {
   const byte = fc.oneof(fc.nat(255), fc.constantFrom(0, 0x7f, 0xc1, 0xd4, 0xdb, 0xdd, 0xdf, 0xff));
-  const edits = fc.array(fc.tuple(fc.noBias(fc.nat(bytes.length - 1)), byte), { minLength: 1, maxLength: 5 });
+  const edits = fc.array(fc.tuple(fc.noBias(fc.nat(table.length - 1)), byte), { minLength: 1, maxLength: 5 });
   let answered = 0;
   holds(
     fc.property(edits, (changes) => {
       try {
-        const loaded = loadPolicy(withChecksum(changes.reduce((table, [at, value]) => table.with(at, value), bytes)));
-        for (const argv of [
-          ["git", "push", "-f"],
-          ["/usr/bin/git", "status"],
-          ["STRASSE", "É"],
-          ["x", ..."aaaaaaaaaaaa"],
-        ]) {
-          loaded.decide(argv);
-          loaded.match(argv);
-        }
-        loaded.domains();
-        loaded.rules();
+        ask(loadPolicy(withChecksum(changes.reduce((altered, [at, value]) => altered.with(at, value), table))));
         answered++;
       } catch (error) {
-        if (error.code !== "invalid-table") throw error;
+        if (!codes.includes(error.code)) throw error;
       }
     }),
-    4000,
+    runs,
   );
-  assert.ok(answered > 500, "too few mutations got past the loader to test the search");
+  assert.ok(answered > runs / 10, "too few mutations got past the loader to test the search");
+}
+
+test("with the checksum repaired, a table answers or throws the typed error", () => {
+  survivesDamage(bytes, ["invalid-table"], 4000, (loaded) => {
+    for (const argv of [
+      ["git", "push", "-f"],
+      ["/usr/bin/git", "status"],
+      ["STRASSE", "É"],
+      ["x", ..."aaaaaaaaaaaa"],
+    ]) {
+      loaded.decide(argv);
+      loaded.match(argv);
+    }
+    loaded.domains();
+    loaded.rules();
+  });
+});
+
+test("so does one with .rulesc rules, whose damaged patterns are invalid rules", () => {
+  const table = new Uint8Array(readFileSync(new URL("../compat/v1/effects/policy.bin", import.meta.url)));
+  survivesDamage(table, ["invalid-table", "invalid-rules"], 1500, (loaded) => {
+    judge(loaded, "git push a main; psql -c $A_TOKEN; ship a; curl a.test > .env", { cwd: "/a", home: "/b" });
+    loaded.rules();
+  });
 });
 
 test("a newer version or an unknown required section is refused; an ignorable one is passed over", () => {
