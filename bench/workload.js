@@ -1,6 +1,7 @@
 // Seeded policies and commands. Rules spread evenly over 20 programs, as large real policies gather on a few.
 import { compile, toBytes } from "../dist/index.js";
 import { loadPolicy } from "../dist/runtime.js";
+import { RULESC } from "./codex.js";
 
 export const SIZES = [100, 1000, 10_000, 100_000];
 
@@ -83,6 +84,12 @@ export function richScriptsOf(rules, count = 256) {
   const [pick, lines] = [randomFrom(13), commandsOf(rules)];
   const shapes = ["A 2>&1 | B", 'A "id-$(B)" >/dev/null', "A 2>/dev/null && B > out.log", "out=$(A); B 2>&1"];
   return Array.from({ length: count }, () => pick(shapes).replace(/[AB]/g, () => pick(lines)));
+}
+
+/** Claude Code asking about a script, as `runProcess` takes it. */
+export function hookCall(command, path, program = RULESC) {
+  const input = { hook_event_name: "PreToolUse", cwd: "/repo", tool_name: "Bash", tool_input: { command } };
+  return [[process.execPath, program, "hook", "claude", path], JSON.stringify(input)];
 }
 
 /** A copy that V8 has neither interned nor hashed, as text from a model would be. */

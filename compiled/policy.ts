@@ -627,7 +627,7 @@ interface Matcher extends Pick<Policy, "decide" | "match"> {
 
 /** The form in which `canonical_matching` compares tokens: NFD, full case folding, NFD. */
 function foldToken(token: string): string {
-  if (!/[^ -~]/.test(token)) return token.toLowerCase();
+  if (!/[^\0-~]/.test(token)) return token.toLowerCase();
   // One code point at a time, so that a final sigma folds like any other. The dotless i has no folding.
   return token
     .normalize("NFD")

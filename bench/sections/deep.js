@@ -8,7 +8,7 @@ import { gemini } from "../peers/engines.js";
 import { firstRelease } from "../peers/first-release.js";
 import { against, showSize, showTime, table } from "../report.js";
 import { race, raceProcesses, runProcess } from "../timing.js";
-import { fresh, richScriptsOf, rulesOf, scriptsOf, tableOf } from "../workload.js";
+import { fresh, hookCall, richScriptsOf, rulesOf, scriptsOf, tableOf } from "../workload.js";
 
 const filled = (text) => text.repeat(Math.floor(2 ** 20 / text.length));
 const HOSTILE = {
@@ -62,11 +62,6 @@ async function inProcess(rules, policy, chart, first) {
       "With 100,000 more rules for other programs": showTime(time.larger),
     },
   ]);
-}
-
-function hookCall(command, path, program = RULESC) {
-  const input = { hook_event_name: "PreToolUse", cwd: "/repo", tool_name: "Bash", tool_input: { command } };
-  return [[process.execPath, program, "hook", "claude", path], JSON.stringify(input)];
 }
 
 function writeTable(policy, folder, size) {

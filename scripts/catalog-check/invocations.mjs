@@ -20,6 +20,8 @@ const VALUES = {
   output: ["out"],
   folder: ["sub"],
   data: ["a", "@a.txt"],
+  "name-filter": ["*.txt"],
+  "name-hint": ["*.txt"],
   variable: ["HOME"],
   script: [STUB],
   program: [STUB],

@@ -1,3 +1,4 @@
+export { judgeHost } from "./fetch.ts";
 export { judge } from "./judge.ts";
 export type {
   JudgedCommand,

@@ -114,15 +114,14 @@ export function reasonOf(
 ): string {
   const { rule, pattern, doubt, effect } = finding;
   if (!rule) return `${doubt}, so it may start something that is restricted`;
-  const advice =
-    rule.justification === undefined ? "" : `${printable(rule.justification.trim()).replace(/(?<![.!?:])$/, ".")} `;
   const verdict = `${VERDICTS[rule.decision]} by ${nameOfRule({ rule, pattern })}`;
-  if (!effect)
-    return doubt === undefined
-      ? `${advice}${subject} ${verdict}`
-      : `${advice}${doubt}, so ${subject} may be what ${verdict}`;
-  const deed = `${advice}${subject} ${phraseFor(effect, place)}`;
-  return doubt === undefined ? `${deed}, which ${verdict}` : `${deed}, which may be what ${verdict}: ${doubt}`;
+  const deed = effect && `${subject} ${phraseFor(effect, place)}, which`;
+  const certain = `${deed ?? subject} ${verdict}`;
+  const possible = deed ? `${deed} may be what ${verdict}: ${doubt}` : `${doubt}, so ${subject} may be what ${verdict}`;
+  const sentence = doubt === undefined ? certain : possible;
+  if (rule.justification === undefined) return sentence;
+  const advice = printable(rule.justification.trim()).replace(/(?<![.!?:])$/, ".");
+  return `${advice} ${sentence.replace(/^[a-z]/, (letter) => letter.toUpperCase())}`;
 }
 
 export function reasonFor({ deciding, fault, gaps, place }: Assessment): string | undefined {

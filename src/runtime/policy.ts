@@ -36,7 +36,7 @@ export function partsOf(policy: Policy): PolicyParts {
 export function needsJudge(): never {
   throw new RulescError(
     "needs-judge",
-    "this policy has .rulesc rules: use `judge`, or `codexPart()` to leave them out",
+    "this policy has .rulesc rules: use `judge` or `judgeHost`, or `codexPart()` to leave them out",
   );
 }
 

@@ -239,6 +239,8 @@ interface Policy {
  * Runs nothing and reads no file, though `resolve` may. Throws `invalid-command`, `invalid-request` or `invalid-rules`.
  */
 declare function judge(policy: Policy, command: string | Argv, options?: JudgeOptions): Judgement;
+/** Holds a host, such as a URL's `hostname`, against the network and host rules. Only a restriction has a reason. */
+declare function judgeHost(policy: Policy, host: string): Pick<Judgement, "decision" | "reason">;
 export {
     type JudgeOptions,
     type JudgedCommand,
@@ -248,4 +250,5 @@ export {
     type Judgement,
     type RuleMatch,
     judge,
+    judgeHost,
 };

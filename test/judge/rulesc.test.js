@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { compile, createPolicyStore, diff, lint, toBytes } from "rulesc";
 import { approve } from "rulesc/approval";
-import { judge } from "rulesc/judge";
+import { judge, judgeHost } from "rulesc/judge";
 import { createPolicy, evaluate, loadPolicy } from "rulesc/runtime";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
@@ -169,6 +169,22 @@ test("a host that is not known is a doubt only under `*`", () => {
     ["curl b.test", "curl a.test", 'curl "$url"', "git fetch"].map((script) => judge(closed, script).decision),
     ["forbidden", undefined, "prompt", "prompt"],
   );
+});
+
+test("judgeHost holds a fetch against both kinds of rule, and refuses what is no host", () => {
+  const hosts = policy.overlay(rulescPolicyOf('host_rule("*.b.test", "forbidden", "Use the mirror")'));
+  assert.equal(
+    ["A.test:443", "c.test", "x.B.test."].map((host) => judgeHost(hosts, host)),
+    [
+      { decision: "allow" },
+      { decision: undefined },
+      {
+        decision: "forbidden",
+        reason: "Use the mirror. The call contacts `x.b.test`, which is forbidden by the rule `*.b.test` (0.rulesc:1)",
+      },
+    ],
+  );
+  for (const host of ["https://x.b.test/", "", undefined]) throwsCode(() => judgeHost(hosts, host), "invalid-request");
 });
 
 test("public_env holds for what a command prints too, and an env rule adds to it", () => {

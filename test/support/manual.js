@@ -14,7 +14,7 @@ export const blocksOf = (markdown) =>
 
 /** An empty project with rulesc installed, and a home of its own. */
 export function createProject() {
-  const folder = scratch({ "node_modules/.bin/": "", "home/": "" });
+  const [folder, HOME] = [scratch({ "node_modules/.bin/": "" }), scratch()];
   const bin = join(folder, "node_modules/.bin");
   symlinkSync(ROOT, join(folder, "node_modules/rulesc"));
   symlinkSync(CLI, join(bin, "rulesc"));
@@ -22,7 +22,7 @@ export function createProject() {
   const shell = (script, input = "") =>
     spawnSync("bash", ["-c", `exec 2>&1\n${script}`], {
       cwd: folder,
-      env: { PATH, HOME: join(folder, "home"), NO_COLOR: "1" },
+      env: { PATH, HOME, NO_COLOR: "1" },
       input,
       encoding: "utf8",
     }).stdout;

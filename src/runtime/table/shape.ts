@@ -19,7 +19,7 @@ export function refine<T>(check: Checker<T>, test: (value: T) => boolean): Check
 }
 
 /** A lone surrogate could not be written to a table or a rule file. */
-export const text = where<string>((value) => typeof value === "string" && !/\p{Cs}/u.test(value));
+export const text = where<string>((value) => typeof value === "string" && !/[\ud800-\udfff]/u.test(value));
 export const bool = where<boolean>((value) => typeof value === "boolean");
 export const count = where<number>((value) => Number.isSafeInteger(value) && (value as number) >= 0);
 
