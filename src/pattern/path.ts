@@ -69,12 +69,8 @@ function readPiece(scanner: Scanner, warn: Warn | undefined): Piece {
 /** Throws `PatternError`. A drive is read as Git Bash names it: `C:\a` is `/c/a`. */
 export function parsePathPattern(given: string, warn?: Warn): PathPattern {
   checkText(given);
-  refuseAny(
-    given,
-    /[\t\n\r]|(?<!\\) $/,
-    "is hardly part of a path",
-    'to write a backslash, use a raw string: r"C:\\temp"',
-  );
+  refuseAny(given, /[\t\n\r]/, "is hardly part of a path", 'to write a backslash, use a raw string: r"C:\\temp"');
+  refuseAny(given, /(?<!\\) $/, "ends this path", "remove the space, or put a backslash before it");
   const text = /^(?:[A-Za-z]:|~|\.\.?|\*\*)\\/.test(given) ? given.replaceAll("\\", "/") : given;
   const [start] = ANCHOR.exec(text) ?? refuseUnanchored(given);
   const [upward = ""] = /^(?:[~.]|(?=\.\.))(?:\/?\.\.(?=\/|$))*/.exec(start === ".." ? `.${text}` : text) ?? [];
