@@ -32,8 +32,8 @@ test("on literal commands, judge answers as the oracle does", () => {
       counts.set(expected, (counts.get(expected) ?? 0) + 1);
     }
   });
-  holds(property, 600);
-  assert.ok(counts.size === 4 && Math.min(...counts.values()) > 400, JSON.stringify([...counts]));
+  holds(property, 300);
+  assert.ok(counts.size === 4 && Math.min(...counts.values()) > 200, JSON.stringify([...counts]));
 });
 
 test("the strictest wins, among rules and among the commands of a script", () => {

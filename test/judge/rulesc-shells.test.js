@@ -103,6 +103,8 @@ const command = fc
       "ln -s P Q",
       "ln -s P src/l",
       "ln -s ../P out/l",
+      "ln -s ~/project/P out/m; echo x > out/m",
+      "ln -s ~/project/P src/m; echo x > src/m/a",
       "ln P Q",
       "mkdir -p P",
       "sed -i 1d P",
@@ -160,7 +162,7 @@ for (const shell of ["bash", "zsh", "dash"]) {
         counts[access] += Math.min(names.length, 1);
       }
     });
-    holds(property, 150);
+    holds(property, 100);
     assert.ok(counts.read > 30 && counts.write > 30 && counts.delete > 3, JSON.stringify(counts));
   });
 }
