@@ -29,6 +29,7 @@ export const ROLES = [
   "name-hint",
   "url",
   "download",
+  "endpoint",
   "host",
   "copy-from",
   "copy-to",

@@ -16,7 +16,7 @@ import type { Redirection, Step } from "../script/step.ts";
 import { knownWord, outlineOf, textOf, type Word, withStart } from "../script/word.ts";
 import { hostIn, likelyHostsIn } from "./hosts.ts";
 import type { Invocation, Use } from "./invocation.ts";
-import { type Meaning, meaningsOf } from "./meanings.ts";
+import { type Meaning, meaningsOf, strayUrlsIn } from "./meanings.ts";
 import { type Names, namesInOptions } from "./name-filters.ts";
 import { namesDeletedBy } from "./readers/find.ts";
 import { backupsOf } from "./readers/languages.ts";
@@ -238,7 +238,7 @@ export function effectsOfInvocation(
 ): Effect[] {
   const { uses, syntaxes, natures, inputs, hasUnknownOption, openAt } = invocation;
   const backups = syntaxes.some(({ entry }) => entry.reader === "sed") ? backupsOf(uses) : [];
-  const meanings = [...uses, ...backups, ...more].flatMap(meaningsOf);
+  const meanings = [...uses, ...strayUrlsIn(uses), ...backups, ...more].flatMap(meaningsOf);
   const find = syntaxes.find(({ entry }) => entry.reader === "find");
   const setting = { meanings, folders, deleted: find && namesDeletedBy(words, find), ...namesInOptions(uses) };
   const readsCode = inputs.some(isLanguage) && starts.length === 0;

@@ -4,6 +4,7 @@ import { isPathRole, type Role } from "../catalog/schema.ts";
 import { goesUp, normalized, type Path, rawPathOf } from "../script/paths.ts";
 import { foldersOf } from "../script/shell-state.ts";
 import { piecesFit } from "../script/word.ts";
+import { hostIn } from "./hosts.ts";
 import type { Invocation, Use } from "./invocation.ts";
 import { type Mention, readAwk, readJq, readSed } from "./readers/languages.ts";
 import {
@@ -66,6 +67,8 @@ function mentionsIn({ role, word }: Use): (Mention & Pick<Meaning, "isNatural" |
     case "copy-from":
     case "copy-to":
       return readRemote(word) ?? [{ role: role === "copy-to" ? "destination" : "read", word }, ...mayBeRemote];
+    case "endpoint":
+      return start.includes(":/") || mayBeRemote.length > 0 ? [{ role: "url", word }] : [];
     case "download":
       return [
         { role: "url", word },
@@ -106,6 +109,33 @@ function asItsProgramReads(meaning: Meaning): Meaning[] {
 export function meaningsOf(use: Meaning): Meaning[] {
   if (use.role === "keyed") return readKeyed(use);
   return (mentionsIn(use)?.map((mention) => ({ ...use, ...mention })) ?? [use]).flatMap(asItsProgramReads);
+}
+
+const WEB = /^(?:git\+)?https?:\/\//i;
+const SERVICE = /^(?:s?ftps?|ssh|git|wss?|tcp|oci|rtmps?|rtsp|postgres(?:ql)?|mysql|mongodb(?:\+srv)?|rediss?):\/\//i;
+
+/**
+ * Many programs take a URL in place of a file or a name: `docker build URL`, `psql URL`. So one counts as a host wherever a path
+ * stands, and in the text of a program that contacts some host anyway. A link in an option's text, such as a comment, does not.
+ */
+export function strayUrlsIn(uses: readonly Use[]): Use[] {
+  const urls = uses.filter(
+    ({
+      word: {
+        pieces: [start = ""],
+      },
+    }) => WEB.test(start) || SERVICE.test(start),
+  );
+  if (urls.length === 0) return urls;
+  const ownHosts = uses.flatMap(({ role, isNatural, word }) => (role === "host" && isNatural ? [word.value] : []));
+  const isOwn = ({ word }: Use): boolean => ownHosts.some((host) => host !== undefined && host === hostIn(word));
+  return urls
+    .filter((use) => {
+      const { role, option, word } = use;
+      if (isPathRole(role) || role === "code-file") return true;
+      return role === "text" && ownHosts.length > 0 && !isOwn(use) && !(option && WEB.test(word.pieces[0] ?? ""));
+    })
+    .map((use) => ({ ...use, role: "url" }));
 }
 
 /** Where a path really leads, in its normal form. */

@@ -110,7 +110,9 @@ function mayHaveRole(roles: RegExp): (words: readonly Word[], program: Syntax, w
   return (words, program, work) => mayReach(words, program, work, mentions);
 }
 
-export const mayContact = mayHaveRole(/\b(?:url|download|host|remote|copy-from|copy-to|requirement|keyed)\b/);
+const mayNameHost = mayHaveRole(/\b(?:url|download|endpoint|host|remote|copy-from|copy-to|requirement|keyed)\b/);
+export const mayContact: typeof mayNameHost = (words, program, work) =>
+  words.some(({ pieces }) => pieces[0]?.includes("://")) || mayNameHost(words, program, work);
 export const mayCopy = mayHaveRole(/\b(?:destination|copy-to)\b/);
 
 const saysWhatItPrints = (syntax: Syntax): boolean =>
