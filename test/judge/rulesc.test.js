@@ -172,7 +172,7 @@ test("a host that is not known is a doubt only under `*`", () => {
 });
 
 test("a URL in place of a path counts, also where no other rule asks for effects", () => {
-  assert.is(judge(rulescPolicyOf('host_rule("b.test", "forbidden")'), "bun https://b.test/a.ts").decision, "forbidden");
+  assert.is(judge(rulescPolicyOf('host_rule("b.test", "forbidden")'), "cat https://b.test/a.ts").decision, "forbidden");
 });
 
 test("judgeHost holds a fetch against both kinds of rule, and refuses what is no host", () => {
