@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import peggy from "peggy";
 import { Project } from "ts-morph";
@@ -30,9 +30,21 @@ export class SyntaxError extends Error {
   );
 }
 
+function embedPacks() {
+  const texts = readdirSync("packs")
+    .flatMap((file) => /^(.+)\.rulesc$/.exec(file)?.[1] ?? [])
+    .sort()
+    .map((name) => [name, readFileSync(`packs/${name}.rulesc`, "utf8")]);
+  writeFileSync(
+    "src/generated/packs.ts",
+    `export const PACK_TEXTS: ReadonlyMap<string, string> = new Map(${JSON.stringify(texts)});\n`,
+  );
+}
+
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("src/generated", { recursive: true });
 generateParser();
+embedPacks();
 writeFileSync(
   "src/generated/default-table.ts",
   `export const DEFAULT_TABLE: number[] = [${[...readFileSync("compiled/default-programs.bin")]}];\n`,

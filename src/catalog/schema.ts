@@ -33,9 +33,11 @@ export const ROLES = [
   "host",
   "copy-from",
   "copy-to",
+  "mirror",
   "remote",
   "data",
   "upload",
+  "credential",
   "mount",
   "requirement",
   "target",
@@ -56,7 +58,7 @@ export const ROLES = [
 ] as const;
 export const STYLES = ["getopt", "go", "find", "npm", "slash", "tar"] as const;
 export const NATURES = ["reads", "writes", "changes", "project", "starts", "folder"] as const;
-export const PRINTED = ["folder", "number", "temporary", "setup", "input", "words"] as const;
+export const PRINTED = ["folder", "number", "temporary", "hash", "hashes", "setup", "input", "words"] as const;
 export const READERS = ["shell", "eval", "env", "xargs", "find", "trap", "parallel", "sed"] as const;
 export const TRAITS = ["shell", "takes-text", "prints-files", "checker", "in-project"] as const;
 

@@ -1,9 +1,11 @@
 import type { Compiled, Diagnostic, Source } from "../base/diagnostics.ts";
 import { RulescError } from "../base/errors.ts";
 import { adoptRuleSet } from "../runtime/policy.ts";
-import type { MatchOptions, Platform, Policy, RuleSet } from "../runtime/types.ts";
+import type { MatchOptions, Platform, Policy } from "../runtime/types.ts";
 import { LayerKeeper } from "./layers.ts";
-import type { Compilation } from "./rules-file.ts";
+import { PackUses } from "./pack-uses.ts";
+import { SHIPPED_PACKS } from "./packs.ts";
+import { newCompilation } from "./rules-file.ts";
 import { hasErrors, type Input, readEach } from "./source-file.ts";
 import { POLICY_SOURCES, type PolicySourceKind } from "./source-kinds.ts";
 
@@ -31,11 +33,18 @@ export function compileInputs(
   if (platform !== "posix" && platform !== "windows")
     throw new RulescError("invalid-request", '`platform` is "posix" or "windows"');
   const diagnostics: Diagnostic[] = [];
-  const rules: RuleSet = { platform, prefixRules: [], networkRules: [], hostExecutables: [] };
-  const compilation: Compilation = { rules, executables: new Map(), strict, place, ruleCount: 0, lastChecks: [] };
+  const compilation = newCompilation(new PackUses(SHIPPED_PACKS), platform, strict, place);
+  const { rules, packs } = compilation;
   const keeper = new LayerKeeper(rules);
   for (const { kind, read } of POLICY_SOURCES)
-    readEach(inputs[kind], diagnostics, (file, input) => keeper.read(kind, file, input, () => read(file, compilation)));
+    readEach(inputs[kind], diagnostics, (file, input, next) =>
+      keeper.read(kind, file, input, () => {
+        read(file, compilation);
+        // Under `[programs]` of its own, a layer needs its own copy of a rule that a lower one has.
+        if (input.layer === undefined || input.layer !== next?.layer)
+          packs.endLayer(rules, inputs.settings.length > 0 ? input.group : undefined);
+      }),
+    );
   for (const check of compilation.lastChecks) check();
   if (hasErrors(diagnostics)) return { ok: false, diagnostics };
   return { ok: true, policy: adoptRuleSet({ ...rules, layers: keeper.layers() }), diagnostics };

@@ -1,7 +1,7 @@
 // Runs one rule file: Codex's three builtins add to the rule set, and then its examples are checked.
 import { executableKey } from "../runtime/match/paths.ts";
 import { alternativesOf } from "../runtime/text.ts";
-import type { HostExecutable, MatchOptions, NetworkRule, Origin, PrefixRule, RuleSet } from "../runtime/types.ts";
+import type { HostExecutable, MatchOptions, NetworkRule, Origin, Platform, PrefixRule, RuleSet } from "../runtime/types.ts";
 import { pastLimit } from "../starlark/budget.ts";
 import { StarlarkError } from "../starlark/errors.ts";
 import { plainCallPattern } from "../starlark/plain-calls.ts";
@@ -11,6 +11,7 @@ import type { Statement } from "../starlark/syntax.ts";
 import type { Callable, Thread, Value } from "../starlark/values.ts";
 import { checkExamples, type Example } from "./examples.ts";
 import { readLintComments } from "./lint-comments.ts";
+import type { PackUses } from "./pack-uses.ts";
 import * as read from "./rule-arguments.ts";
 import type { SourceFile } from "./source-file.ts";
 import { argumentOf, parseFile, positionOfItem } from "./starlark-file.ts";
@@ -33,6 +34,12 @@ export interface Compilation {
   ruleCount: number;
   /** They need the settings, and so run when all sources have been read. */
   readonly lastChecks: (() => void)[];
+  readonly packs: PackUses;
+}
+
+export function newCompilation(packs: PackUses, platform: Platform, strict = false, place?: MatchOptions): Compilation {
+  const rules: RuleSet = { platform, prefixRules: [], networkRules: [], hostExecutables: [] };
+  return { rules, executables: new Map(), strict, place, ruleCount: 0, lastChecks: [], packs };
 }
 
 /** Notes on a declaration where it was made. */
@@ -65,7 +72,7 @@ function withHelpForRulesc(error: unknown): unknown {
   const isOurs =
     error instanceof StarlarkError &&
     error.code === "unknown-name" &&
-    /^`(?:command|path|host|env)_rule`/.test(error.message);
+    /^`(?:(?:command|path|host|env)_rule|use)`/.test(error.message);
   const help =
     "put this rule in a file named NAME.rulesc: Codex drops all its rules if one .rules file has a name that it does not know";
   return isOurs ? new StarlarkError(error.code, `${error.message} in a .rules file`, { at: error.at, help }) : error;

@@ -97,7 +97,7 @@ function findLineStarts(text: string): number[] {
 export function readEach(
   inputs: readonly Input[],
   diagnostics: Diagnostic[],
-  read: (file: SourceFile, input: Input) => void,
+  read: (file: SourceFile, input: Input, next: Input | undefined) => void,
 ): void {
   if (
     !Array.isArray(inputs) ||
@@ -105,9 +105,9 @@ export function readEach(
   ) {
     throw new RulescError("invalid-request", "sources are a list of { name, text }, both strings");
   }
-  for (const input of inputs) {
+  for (const [at, input] of inputs.entries()) {
     const file = new SourceFile(input, diagnostics);
-    file.attempt(() => read(file, input));
+    file.attempt(() => read(file, input, inputs[at + 1]));
   }
 }
 

@@ -103,6 +103,7 @@ export class Collector implements Reading {
       evaluatesText: false,
       isDisturbed: false,
       mayBeFed: false,
+      substitutes: false,
       crossesDescriptors: false,
     };
   }
@@ -225,11 +226,11 @@ export class Collector implements Reading {
     }
   }
 
-  /** A file of shell text is a program, though never a builtin or a wrapper of the same name. */
+  /** A file of code is a program, though never a builtin or a wrapper of the same name. */
   private addFile([file, ...args]: readonly Word[], language: Language | undefined, place: Place): void {
     if (!file) return;
     this.filesRun.push({ file, language, place });
-    if (language || file.count === "any" || file.pieces.join("") === "") return;
+    if (file.count === "any" || (language ? file.value === undefined : file.pieces.join("") === "")) return;
     const program = file.value?.includes("/") === false ? knownWord(`./${file.value}`, file.text, file.spelled) : file;
     this.addCommand(this.stepOf([program, ...args], place), place).isFile = true;
   }

@@ -3,7 +3,7 @@
 import { isPathRole, type Role } from "../catalog/schema.ts";
 import { goesUp, normalized, type Path, rawPathOf } from "../script/paths.ts";
 import { foldersOf } from "../script/shell-state.ts";
-import { piecesFit } from "../script/word.ts";
+import { piecesFit, textOf, unknownWord, type Word } from "../script/word.ts";
 import { hostIn } from "./hosts.ts";
 import type { Invocation, Use } from "./invocation.ts";
 import { type Mention, readAwk, readJq, readSed } from "./readers/languages.ts";
@@ -44,7 +44,7 @@ function readKeyed(use: Use): Meaning[] {
   return role === "keyed" || (key === start && role !== "text") ? [{ ...value, role: undefined }] : meaningsOf(value);
 }
 
-function mentionsIn({ role, word }: Use): (Mention & Pick<Meaning, "isNatural" | "isFromTop">)[] | undefined {
+function mentionsIn({ role, word }: Pick<Use, "role" | "word">): (Mention & Partial<Pick<Meaning, "isNatural" | "isFromTop" | "doubt">>)[] | undefined {
   const start = word.pieces[0] ?? "";
   const mayBeRemote: Mention[] =
     word.value === undefined && !start.includes("/") ? [{ role: "host", word: ANYTHING }] : [];
@@ -57,6 +57,8 @@ function mentionsIn({ role, word }: Use): (Mention & Pick<Meaning, "isNatural" |
       return readData(word);
     case "upload":
       return readUpload(word);
+    case "credential":
+      return [{ role: "read", word, doubt: "the program shows only a part of that file" }];
     case "mount":
       return readMount(word);
     case "requirement":
@@ -67,6 +69,11 @@ function mentionsIn({ role, word }: Use): (Mention & Pick<Meaning, "isNatural" |
     case "copy-from":
     case "copy-to":
       return readRemote(word) ?? [{ role: role === "copy-to" ? "destination" : "read", word }, ...mayBeRemote];
+    case "mirror": {
+      const contents: Word = { ...unknownWord(textOf(word), [`${word.value}/`, ""]), holes: ["star"] };
+      const deleted = word.value === undefined || readRemote(word) ? ANYTHING : contents;
+      return [...(mentionsIn({ role: "copy-to", word }) ?? []), { role: "delete-tree", word: deleted }];
+    }
     case "endpoint":
       return start.includes(":/") || mayBeRemote.length > 0 ? [{ role: "url", word }] : [];
     case "download":

@@ -4,6 +4,7 @@ import type { Catalog } from "../catalog/catalog.ts";
 import { UNKNOWN_PROGRAM } from "../catalog/syntax.ts";
 import { NO_INPUT, type Printed } from "../script/step.ts";
 import type { Word } from "../script/word.ts";
+import type { Option } from "./options.ts";
 import { invoke, keyOf } from "./programs.ts";
 import { mayPrint } from "./screen.ts";
 import { unwrap } from "./unwrap.ts";
@@ -16,8 +17,14 @@ export function printedBy(words: readonly Word[], catalog: Catalog, work: Work):
   if (!mayPrint(words, syntax, work)) return undefined;
   const invocation = invoke(words, syntax, catalog, work);
   const { prints, uses, hasUnknownOption } = invocation;
+  // Too many options change git's output to list them, so one counts only if its `when` says what is printed.
+  const keepsOutput = ({ spec }: Option): boolean =>
+    invocation.syntaxes.every((end) =>
+      end.variants().some(({ options, when }) => options[0] === spec && when.prints === prints),
+    );
   if (prints === "input" || prints === "words" || unwrap(invocation, NO_INPUT, work).starts.length > 0)
     return undefined;
+  if (prints === "hash" || prints === "hashes") return invocation.options.every(keepsOutput) ? prints : undefined;
   if (prints !== "temporary") return prints === "setup" || !hasUnknownOption ? prints : undefined;
   // A template is made where it says, unless an option sends it to the temporary folder.
   const isThere = uses.every(

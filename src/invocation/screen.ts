@@ -110,10 +110,10 @@ function mayHaveRole(roles: RegExp): (words: readonly Word[], program: Syntax, w
   return (words, program, work) => mayReach(words, program, work, mentions);
 }
 
-const mayNameHost = mayHaveRole(/\b(?:url|download|endpoint|host|remote|copy-from|copy-to|requirement|keyed)\b/);
+const mayNameHost = mayHaveRole(/\b(?:url|download|endpoint|host|remote|copy-from|copy-to|mirror|requirement|keyed)\b/);
 export const mayContact: typeof mayNameHost = (words, program, work) =>
   words.some(({ pieces }) => pieces[0]?.includes("://")) || mayNameHost(words, program, work);
-export const mayCopy = mayHaveRole(/\b(?:destination|copy-to)\b/);
+export const mayCopy = mayHaveRole(/\b(?:destination|copy-to|mirror)\b/);
 
 const saysWhatItPrints = (syntax: Syntax): boolean =>
   syntax.entry.prints !== undefined || syntax.variants().some(({ when }) => when.prints !== undefined);

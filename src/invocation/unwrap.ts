@@ -133,10 +133,10 @@ function aliasesOf({ syntaxes, words, uses }: Invocation): Start[] {
   });
 }
 
-function problemOf({ options, doubt, syntaxes }: Invocation): string | undefined {
+function problemOf({ options, doubt, syntaxes, isIdle }: Invocation): string | undefined {
   const [syntax] = syntaxes;
   const allowed = syntax?.entry.transparent ?? syntax?.entry.shaping;
-  if (!syntax || allowed === undefined) return undefined;
+  if (!syntax || allowed === undefined || isIdle) return undefined;
   const harmful = options.find(
     ({ name, spec }) => !wordsIn(allowed).some((each) => (spec?.names ?? [name]).includes(each)),
   );

@@ -230,13 +230,12 @@ class Hearing {
 export const decisionOf = ({ rule, doubt }: Finding): Decision =>
   rule && doubt === undefined ? rule.decision : "prompt";
 
-/** The strictest; then a certain one before a doubt, a rule before none, and a longer pattern before a shorter. */
+/** The strictest; then a certain one before a doubt, a rule before none, and a narrower rule before a wider. */
 function weightOf(finding: Finding): number {
-  const { rule, doubt } = finding;
-  const ofRule = rule
-    ? 100 * bitOf(rule.decision) +
-      Math.min(isPrefixRule(rule) ? rule.pattern.length : (finding.pattern?.split(" ").length ?? 1), 99)
-    : 0;
+  const { rule, doubt, effect } = finding;
+  const isAboutDeleting = rule && "paths" in rule && effect?.kind === "delete" && !rule.access.includes("write");
+  const length = rule && isPrefixRule(rule) ? rule.pattern.length : (finding.pattern?.split(" ").length ?? 1);
+  const ofRule = rule ? 100 * bitOf(rule.decision) + Math.min(length + Number(isAboutDeleting ?? 0), 99) : 0;
   return 1e4 * bitOf(decisionOf(finding)) + (doubt === undefined ? 1e3 : 0) + ofRule;
 }
 

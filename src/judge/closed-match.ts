@@ -7,7 +7,7 @@ import type { Work } from "../base/limits.ts";
 import type { Arguments, Move, Point } from "../invocation/arguments.ts";
 import type { Operand } from "../invocation/operands.ts";
 import { mayCarry, type Option } from "../invocation/options.ts";
-import { ANY_TEXT, type Glob, startOf } from "../pattern/glob.ts";
+import { startOf } from "../pattern/glob.ts";
 import { goesUp, subjectOf } from "../script/paths.ts";
 import { knownWord, type Word } from "../script/word.ts";
 import type { Condition, Token, WantedOption } from "./condition.ts";
@@ -29,12 +29,10 @@ interface State {
 
 const STEP_COST = 16;
 
-const isAnything = ({ pieces }: Glob): boolean => pieces.length === 1 && pieces[0] === ANY_TEXT;
-
 /** A wildcard stands for no `..`, so that `/tmp/*` does not lead out of `/tmp`. */
 export function coversWord(token: Token, word: Word, { home, work }: Omit<Terms, "takesMore">): boolean {
   if (typeof token === "string") return word.value === token;
-  if (isAnything(token)) return true;
+  if (token.isAnything) return true;
   const subject = subjectOf(word);
   if (!token.isFinite && (goesUp(subject) || (subject.includes("\0") && subject.includes("/")))) return false;
   const isFromHome = home !== undefined && startOf(token.pieces)[0] === "~" && `${subject}/`.startsWith(`${home}/`);
@@ -89,7 +87,7 @@ class ClosedSearch {
 
   private fitsOperand({ word, role, also, names }: Operand, token: Token, written: Word | undefined): boolean {
     const isSpelledOut = typeof token === "string" || token.isFinite;
-    if (role === "refspec" && !isSpelledOut && !isAnything(token)) {
+    if (role === "refspec" && !isSpelledOut && !token.isAnything) {
       // `bot/*` is no leave to push `bot/a:main`.
       const mayNameTarget = word.value === undefined ? subjectOf(word).includes("\0") : word.value.includes(":");
       const spellsTarget = token.pieces.some((piece) => typeof piece === "string" && piece.includes(":"));

@@ -112,7 +112,8 @@ function readPattern(
       options.push(...wantedFor(option, move.to, style).map((each) => ({ ...each, value: option.value })));
     for (const { word, role } of move.operands ?? []) {
       const token = style.tokenOf(word.spelled);
-      if (style.isClosed || kind === "gap" || !isPathRole(role))
+      // A lone `*` is one more operand. As a path, it could be met by one that is counted already.
+      if (style.isClosed || kind === "gap" || !isPathRole(role) || (typeof token !== "string" && token.isAnything))
         operands.push({ token, kind, isProgram: isCommandRole(role) });
       else if (kind === "required") paths.push(token);
     }

@@ -11,6 +11,8 @@ import { isPathRole, wordsIn } from "../catalog/schema.ts";
 import { type Arguments, type Move, type Point, takesSubcommand } from "../invocation/arguments.ts";
 import type { Operand } from "../invocation/operands.ts";
 import { mayCarry, type Option } from "../invocation/options.ts";
+import { foldedPieces, Glob } from "../pattern/glob.ts";
+import { foldToken } from "../runtime/text.ts";
 import { subjectOf } from "../script/paths.ts";
 import { mayBe, type Word } from "../script/word.ts";
 import { type Condition, literalIn, type Token, type WantedOperand, type WantedOption } from "./condition.ts";
@@ -207,6 +209,15 @@ class Search {
     return word.spelled !== word.value && token.covers(word.spelled, work) ? "yes" : "no";
   }
 
+  /** A key has no case: `git -c core.hookspath=x` sets `core.hooksPath`. */
+  private valueAnswer({ option, word }: NonNullable<Move["value"]>, token: Token): Answer {
+    const answer = this.wordAnswer(word, token);
+    if (answer === "yes" || option.spec?.roles[0] !== "keyed" || typeof token === "string") return answer;
+    const folded = new Glob(foldedPieces(token.pieces));
+    const [subject, { work }] = [foldToken(subjectOf(word)), this.comparison];
+    return folded.covers(subject, work) ? "yes" : folded.mayFit(subject, work) ? "maybe" : answer;
+  }
+
   private fits(text: string, token: Token): boolean {
     const { same, work } = this.comparison;
     const literal = literalIn(token);
@@ -267,7 +278,7 @@ class Search {
       return this.fits("false", wanted.value) ? this.nameAnswer(switchedOff, wanted, from) : "no";
     const answers =
       value?.index === 0
-        ? [this.nameAnswer(value.option, wanted, from), this.wordAnswer(value.word, wanted.value)]
+        ? [this.nameAnswer(value.option, wanted, from), this.valueAnswer(value, wanted.value)]
         : ["no"];
     return answers.includes("no") ? "no" : answers.includes("maybe") ? "maybe" : "yes";
   }

@@ -2,7 +2,7 @@
 import { quoted, shorten } from "../base/show.ts";
 import type { Block, Command } from "../invocation/command.ts";
 import { Glob } from "../pattern/glob.ts";
-import { isOpenBuiltin, NO_OPS } from "../script/builtins.ts";
+import { isOpenBuiltin, isTame, NO_OPS } from "../script/builtins.ts";
 import type { Path } from "../script/paths.ts";
 import type { Step } from "../script/step.ts";
 import { textOf } from "../script/word.ts";
@@ -66,15 +66,16 @@ export class Prover {
     this.known = this.context.knowledge.rulebook.allows ? new Map() : undefined;
   }
 
-  /** A builtin that can set variables or run text needs a pattern without a wildcard. */
+  /** A builtin that can set variables or run text needs a pattern without a wildcard, unless its words are tame. */
   private patternGrounds(command: Command, context: Context, isOpen: boolean): Ground[] {
     // What a command of PowerShell's does to the folder of the next is not followed.
     if (!context.knowledge.rulebook.allows || (context.isPowerShell && context.reading.top.commands.length > 1))
       return [];
     const spellsAll = (cover: Cover): boolean =>
       command.words.slice(1).every((word) => spellsWord(word, cover, this.deeds));
+    const needsSpelling = isOpen && !isTame(command.words, context.knowledge.harmlessEnv);
     return coversOf(command, context).map((cover) =>
-      isOpen && !spellsAll(cover) ? { kind: "open-builtin" } : { kind: "pattern", cover },
+      needsSpelling && !spellsAll(cover) ? { kind: "open-builtin" } : { kind: "pattern", cover },
     );
   }
 

@@ -7,7 +7,7 @@
 //   *.{pem,key}   covers  ?.pem    may fit  id.?    and neither  ?.txt
 import type { Work } from "../base/limits.ts";
 import { foldToken } from "../runtime/text.ts";
-import { FRESH, TEXT } from "../script/paths.ts";
+import { FRESH, STAR, TEXT } from "../script/paths.ts";
 
 /** `name` is any text without a slash. */
 export type Piece = string | { readonly any: "text" | "name" } | { readonly choices: readonly Pieces[] };
@@ -105,13 +105,18 @@ export class Glob {
     this.start = startOf(this.pieces);
   }
 
+  get isAnything(): boolean {
+    return this.pieces.length === 1 && this.pieces[0] === ANY_TEXT;
+  }
+
   /** All that the subject can be fits. */
   covers(subject: string, work: Work): boolean {
     return this.run(subject, false, true, work).includes(this.end);
   }
 
-  mayFit(subject: string, work: Work): boolean {
-    return this.run(subject, true, true, work).includes(this.end);
+  /** `skipsHidden`: as in a shell, a folder that is just a star has no name that starts with a dot. */
+  mayFit(subject: string, work: Work, skipsHidden = false): boolean {
+    return this.run(subject, true, true, work, skipsHidden).includes(this.end);
   }
 
   /** Whether something that fits starts like this, with no help from a wildcard that crosses folders. */
@@ -133,7 +138,7 @@ export class Glob {
     return alive;
   }
 
-  private run(subject: string, isHoped: boolean, crosses: boolean, work: Work): State[] {
+  private run(subject: string, isHoped: boolean, crosses: boolean, work: Work, skipsHidden = false): State[] {
     const { start } = this;
     let at = 0;
     while (at < start.length && subject[at] === start[at]) at++;
@@ -145,12 +150,16 @@ export class Glob {
     for (at = isPastStart ? at : 0; at < subject.length && states.length > 0; at++) {
       const unit = subject.charAt(at);
       const mayBeSlash = unit === "/" || unit === TEXT;
+      const isUnhidden = skipsHidden && unit === STAR && subject[at - 1] === "/" && subject[at + 1] === "/";
       const next: State[] = [];
       for (const state of states) {
         if (state.any === "text" ? crosses : state.any === "name" && !mayBeSlash) next.push(state);
-        else if (state.unit === unit) next.push(...state.next);
+        else if (isUnhidden ? state.unit && !"./".includes(state.unit) : state.unit === unit) next.push(...state.next);
       }
-      states = isHoped && unit < FRESH ? this.alive(states, (each) => unit === TEXT || each !== "/") : this.alive(next);
+      states =
+        isHoped && unit < FRESH
+          ? this.alive(isUnhidden ? next : states, (each) => unit === TEXT || each !== "/")
+          : this.alive(next);
       work.spend(states.length / 4);
     }
     return states;

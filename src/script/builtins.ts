@@ -1,4 +1,5 @@
 // The builtins of bash, zsh and dash. They can set variables or run text, whatever their first words are.
+import type { Names } from "./step.ts";
 import { mayBe, mustBeOption, type Word } from "./word.ts";
 
 const names = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
@@ -14,9 +15,10 @@ const BUILTINS =
 
 export const NO_OPS: ReadonlySet<string> = names("true false :");
 
-/** Text, `%s` and the common escapes. zsh decodes others, such as `\u0025`, before it looks for conversions. */
-function isPlainFormat(format: string | undefined): boolean {
-  return format !== undefined && !/^-|[%\\]/.test(format.replace(/%[%s]|\\[abefnrtv\\'"0-7x]/g, "_"));
+/** Text, `%s` with its widths, and the common escapes. zsh decodes others, such as `\u0025`, before it looks for conversions. */
+function isPlainFormat([first, second]: readonly Word[]): boolean {
+  const format = first?.value === "--" ? second?.value?.replace(/^-+/, "") : first?.value?.replace(/^---+/, "");
+  return format !== undefined && !/^-|[%\\]/.test(format.replace(/%%|%-?\d{0,3}(?:\.\d{1,3})?s|\\[abefnrtv\\'"0-7x]/g, "_"));
 }
 
 /** The operand of `-v` is a subscript to bash, and that of `-t` is arithmetic to zsh. */
@@ -32,7 +34,7 @@ function isPlainTest(operands: readonly Word[]): boolean {
 
 /** Whether words that no rule has seen could make the command set a variable or run text. */
 export function isOpenBuiltin(name: string, words: readonly Word[]): boolean {
-  if (name === "printf") return !isPlainFormat(words[1]?.value);
+  if (name === "printf") return !isPlainFormat(words.slice(1, 3));
   if (name === "test") return !isPlainTest(words.slice(1));
   if (name === "[") return !isPlainTest(words.slice(1, words.at(-1)!.value === "]" ? -1 : undefined));
   return BUILTINS.has(name);
@@ -56,6 +58,16 @@ const RUNNERS = names("eval trap repeat");
 const BYSTANDERS = names("wait jobs umask dirs disown times");
 const COUNTERS = names("exit return shift break continue");
 const DECLARERS = names("export local declare typeset readonly");
+
+/**
+ * The lower-case variables that change what a shell does: search paths, the comment character, the prompt, and zsh's
+ * tables. A test holds this against all that the real zsh has.
+ */
+const SPECIAL_VARIABLE =
+  /^(?:(?:f|cd|mail|man)?path|[gs]?aliases|commands|dirstack|fignore|functions|histchars|mapfile|nameddirs|options|prompt|psvar|watch)$/;
+
+export const isSpecialVariable = (name: string): boolean => SPECIAL_VARIABLE.test(name);
+export const isShellVariable = (name: string): boolean => /^[a-z][a-z0-9]*$/.test(name) && !SPECIAL_VARIABLE.test(name);
 
 /** A shell evaluates what is assigned to these, as arithmetic or as a prompt. */
 export const isEvaluatedVariable = (name: string): boolean =>
@@ -148,4 +160,15 @@ export function changeBy(words: readonly Word[]): ShellChange {
   const readsFile = name === "source" || name === ".";
   const evaluatesText = !change && !readsFile && !RUNNERS.has(name);
   return { kind: "anything", evaluatesText, haunts: name === "trap" || name === "alias" };
+}
+
+/** Whether an open builtin, with these very words, does no more than a harmless assignment: `set -e`, `read -r line`. */
+export function isTame(words: readonly Word[], harmlessEnv: Names): boolean {
+  const change = changeByBuiltin(words[0]?.value ?? "", words.slice(1));
+  if (change?.kind !== "variables") return change?.kind === "none" || change?.kind === "exit";
+  const isHarmless = (word: Word): boolean =>
+    change.declares
+      ? word.value?.includes("=") === true && harmlessEnv.has(nameAssignedBy(word) ?? "")
+      : isShellVariable(word.value ?? "") || harmlessEnv.has(word.value ?? "");
+  return change.words.length > 0 && change.words.every(isHarmless);
 }

@@ -64,7 +64,7 @@ export interface Step extends Span {
 }
 
 /** What a command that is given as these words prints, where that is known. */
-export type Printed = "folder" | "number" | "temporary" | "setup";
+export type Printed = "folder" | "number" | "temporary" | "hash" | "hashes" | "setup";
 
 /** What all the scripts of one reading share, those that wrappers start included. */
 export interface Session {
@@ -83,6 +83,8 @@ export interface Session {
   isDisturbed: boolean;
   /** There is a pipe or an input redirection somewhere, which any command may inherit. */
   mayBeFed: boolean;
+  /** There is a command substitution or a `$!` somewhere, which may give nothing. */
+  substitutes: boolean;
   /** A descriptor is copied other than between output and errors, so `/dev/stdout` may be a file that was opened to read. */
   crossesDescriptors: boolean;
 }

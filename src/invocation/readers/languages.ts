@@ -165,10 +165,10 @@ export function awkCommands(text: string): string[] {
   );
 }
 
-/** By its text alone, so a word in a string counts too. */
+/** By its text alone, so a word in a string counts too. Before a colon, `env` is a key. */
 export function readJq(text: string): Mention[] {
   const mentions: Mention[] = [];
-  for (const [, name] of text.matchAll(/(?:(?<![\w.$"])env|\$\s*ENV)\b(?:\.([A-Za-z_]\w*))?/g))
+  for (const [, name] of text.matchAll(/(?:(?<![\w.$"])env(?!\s*:)|\$\s*ENV)\b(?:\.([A-Za-z_]\w*))?/g))
     mentions.push({ role: "variable", word: name === undefined ? ANYTHING : knownWord(name) });
   if (/(?<![\w.$"])(?:(?:import|include)\s*["#]|modulemeta\b)/.test(text))
     mentions.push({ role: "read", word: ANYTHING });

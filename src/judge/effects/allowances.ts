@@ -1,6 +1,6 @@
 // What a command's arguments point it at, proved apart from the rule that allows the command itself.
 import { quoted } from "../../base/show.ts";
-import { isLanguage, type Role, readOperands } from "../../catalog/schema.ts";
+import { isLanguage, type Role, readOperands, wordsIn } from "../../catalog/schema.ts";
 import type { Syntax } from "../../catalog/syntax.ts";
 import type { Command } from "../../invocation/command.ts";
 import { type Effect, effectsOfRedirection, type PathEffect } from "../../invocation/effects.ts";
@@ -86,21 +86,24 @@ function mayMatter(word: Word, syntax: Syntax, { uses }: Invocation): boolean {
   if (!syntax.entry.complete) return true;
   const isGlob = word.holes?.every((hole) => hole === "star" || hole === "letters") === true;
   // Such an option can also make a file of what was the text to search for.
-  const isHarmless =
-    isGlob && !uses.some((use) => use.role === "text" && !use.option && /^[/.~]|\.\.\//.test(use.word.spelled));
+  const hasPathAsText = uses.some((use) => use.role === "text" && !use.option && /^[/.~]|\.\.\//.test(use.word.spelled));
+  const isHarmless = isGlob && !hasPathAsText;
+  // In `[ "$a" = b ]`, the worst is a test of whether there is such a file.
+  const matters = (role: Role): boolean => (isHarmless ? !isQuiet(role) : role !== "text" && (role !== "list" || hasPathAsText));
   const telling = [
     ...syntax.optionNames().flatMap((name) => {
       const spec = syntax.option(name);
-      return spec?.roles.some((role) => (isHarmless ? !isQuiet(role) : role !== "text")) ? spec : [];
+      return spec?.roles.some(matters) ? spec : [];
     }),
     ...syntax
       .variants()
-      .flatMap(({ options, when: { idle, operands, recursive, default_operand: _, roles = {}, ...others } }) => {
+      .flatMap(({ options, when: { idle, operands, recursive, default_operand: _, roles = {}, does = [], ...others } }) => {
         const { first, repeated } = readOperands(operands);
+        const deeds = does.map((deed) => wordsIn(deed)[0] as Role);
         const onlyReads =
-          isHarmless && syntax.entry.nature === "reads" && [...first, repeated, ...Object.values(roles)].every(isQuiet);
+          isHarmless && syntax.entry.nature === "reads" && [...first, repeated, ...Object.values(roles), ...deeds].every(isQuiet);
         return Object.keys(others).length > 0 ||
-          ((operands !== undefined || recursive || Object.keys(roles).length > 0) && !onlyReads)
+          ((operands !== undefined || recursive || Object.keys(roles).length + does.length > 0) && !onlyReads)
           ? options
           : [];
       }),

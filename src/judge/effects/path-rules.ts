@@ -58,8 +58,8 @@ class Area {
     return this.test(path, (glob, subject) => glob.covers(subject, this.site.work));
   }
 
-  mayFit(path: Path): boolean {
-    return this.test(path, (glob, subject) => glob.mayFit(subject, this.site.work));
+  mayFit(path: Path, skipsHidden = false): boolean {
+    return this.test(path, (glob, subject) => glob.mayFit(subject, this.site.work, skipsHidden));
   }
 
   liesIn(folder: Path, isHoped = false): boolean {
@@ -91,7 +91,7 @@ function reachOfPlaced({ path, isTree }: Pick<Target, "path" | "isTree">, area: 
   if (isTree && folder !== undefined && (area.covers(folder) || area.liesIn(folder))) return "yes";
   if (isKnownPath(path)) return "no";
   if (isTree && area.liesIn(path, true)) return "maybe";
-  if (!area.mayFit(path)) return "no";
+  if (!area.mayFit(path, !area.isAnchored)) return "no";
   const name = lastNameOf(path);
   if (area.isAnchored || startsWithText(name)) return "maybe";
   return name.includes(LETTERS) || spellsName(path, area) ? "open" : "no";

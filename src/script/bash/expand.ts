@@ -195,6 +195,7 @@ function wordOf(
   surroundings.work.spend(pieces.reduce((length, piece) => length + 2 + piece.length / 16, 0));
   if (pieces.length === 1) return knownWord(pieces[0]!, source, spelled);
   const word = unknownWord(written, pieces, spelled, holes);
+  if (holes[0] === "fresh" && stretches.length === 1) return { ...word, isOperand: pieces[0] === "" };
   const isPure = text === template && slots.every((slot) => slot.kind === "text");
   return stretches.length > 1 ? globWord(word, text, isPure) : word;
 }

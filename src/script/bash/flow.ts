@@ -50,7 +50,7 @@ import {
   mayHoldCommand,
   problemOf,
 } from "./harmless.ts";
-import { underEveryValue, type Values } from "./values.ts";
+import { HASH, underEveryValue, type Values } from "./values.ts";
 import { variablesOf } from "./variables.ts";
 import { NODE_COST, walkScript } from "./walk.ts";
 
@@ -259,7 +259,9 @@ class Flow {
     const { session, launch } = this;
     const state = either(this.inTurn([node.name, ...(node.wordlist ?? [])], start));
     const lists = underEveryValue(state, session, launch, (values) =>
-      (node.wordlist ?? []).flatMap<Word | BraceFailure>((word) => expandWord(word, values)),
+      (node.wordlist ?? []).flatMap<Word | BraceFailure>((word) =>
+        values.isHashes(word) ? HASH : expandWord(word, values),
+      ),
     );
     const words = lists.flat().map((word) => (typeof word === "string" || word.count === "any" ? undefined : word));
     // dash does not expand braces, and keeps them in the value.

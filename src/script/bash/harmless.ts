@@ -1,6 +1,7 @@
 // The syntax that a script may hold beside its commands and still be allowed. Whatever is not named here is not harmless.
 import type { Command, HereDocBody, Redirection, SyntaxNode, Word as WordNode, WordPart } from "unbash";
 import { quoted } from "../../base/show.ts";
+import { isShellVariable } from "../builtins.ts";
 import { type Problem, type Session, UNKNOWN_SYNTAX } from "../step.ts";
 import { unpairedBraces } from "./braces.ts";
 import { templateOf } from "./expand.ts";
@@ -47,16 +48,6 @@ const NAMES: Partial<Record<SyntaxNode["type"], string>> = {
   ExtendedGlob: "a glob with `(...)`",
 };
 
-/**
- * The lower-case variables that change what a shell does: search paths, the comment character, the prompt, and zsh's
- * tables. A test holds this against all that the real zsh has.
- */
-const SPECIAL_VARIABLE =
-  /^(?:(?:f|cd|mail|man)?path|[gs]?aliases|commands|dirstack|fignore|functions|histchars|mapfile|nameddirs|options|prompt|psvar|watch)$/;
-
-export const isSpecialVariable = (name: string): boolean => SPECIAL_VARIABLE.test(name);
-const isShellVariable = (name: string): boolean => /^[a-z][a-z0-9]*$/.test(name) && !SPECIAL_VARIABLE.test(name);
-
 /** One word of plain characters, quoted as a whole or not at all. On any other, shells differ on where a heredoc ends. */
 export const isPlainDelimiter = (text: string): boolean => /^(?:\\?\w[\w.-]*|(['"])[\w.-]+\1)$/.test(text);
 
@@ -76,7 +67,9 @@ function problemOfCommand(
     } else {
       const isPlain = !item.index && item.value.type === "Word";
       const isLiteralValue = isPlain && !item.append && item.value.type === "Word" && isLiteral(item.value);
-      if ((isLiteralValue && harmlessEnv.has(item.name)) || (isPlain && !name && isShellVariable(item.name))) continue;
+      const isAlone = isPlain && !name;
+      if ((isAlone && isShellVariable(item.name)) || ((isAlone || isLiteralValue) && harmlessEnv.has(item.name))) continue;
+      if (isLiteralValue && item.name === "IFS" && name?.text === "read") continue;
       const sentence = `the script sets ${quoted(item.name)}`;
       return isLiteralValue ? { sentence, unless: { access: "set", name: item.name } } : sentence;
     }
@@ -152,7 +145,7 @@ export function problemOf(node: SyntaxNode, { harmlessEnv, publicEnv }: Variable
       return problemOfRedirection(node);
     case "For":
       if (!node.wordlist) return "the script holds `for` without `in`";
-      return isShellVariable(node.name.text) ? undefined : `the script sets ${quoted(node.name.text)}`;
+      return isShellVariable(node.name.text) || harmlessEnv.has(node.name.text) ? undefined : `the script sets ${quoted(node.name.text)}`;
     case "ParameterExpansion":
       if (!isPlainParameter(node)) return `${quoted(node.text)} can run text held in a variable`;
       return problemOfReading(node.text, publicEnv);

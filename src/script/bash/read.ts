@@ -67,6 +67,7 @@ export function readBash(script: string, session: Session, launch: Launch): void
   if (script.includes("\0")) launch.onFault("the script holds a NUL character", false);
   const text = script.replaceAll("\0", "");
   session.mayBeFed ||= /[<|]/.test(text);
+  session.substitutes ||= /\$[(!]|`/.test(text);
   session.evaluatesText ||= /\b(?:PS[0-4]|BASH_ENV|ENV)\+?=/.test(text);
   if (/[A-Z]|d['"\\\n]*p/.test(text)) {
     for (const each of /['"\\]/.test(text) ? [text, text.replace(/\\\n|['"\\]/g, "")] : [text])

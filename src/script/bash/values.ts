@@ -1,14 +1,13 @@
 // What `$name` and `$(…)` give at one point of a script.
-import type { Script, WordPart } from "unbash";
+import type { Script, Word as WordNode, WordPart } from "unbash";
 import { type Choose, underEveryChoice } from "../../base/choices.ts";
 import type { Work } from "../../base/limits.ts";
-import { isEvaluatedVariable } from "../builtins.ts";
+import { isEvaluatedVariable, isSpecialVariable } from "../builtins.ts";
 import { isKnownPath } from "../paths.ts";
 import { MAX_VALUES, type ShellState } from "../shell-state.ts";
 import type { Launch, Printed, Session } from "../step.ts";
 import { type Hole, knownWord, unknownWord, type Word } from "../word.ts";
 import { expandWord, type Surroundings } from "./expand.ts";
-import { isSpecialVariable } from "./harmless.ts";
 
 /** A shell sets these itself, or ties them to another. A test holds this against all that bash and zsh have. */
 const SET_BY_SHELL =
@@ -25,6 +24,9 @@ const NUMBER: Word = { ...withHole("", "digits"), isOperand: true, admits: (valu
 const HOME: Word = withHole("/", "home");
 /** `/tmp` stands for the temporary folder, wherever that is. */
 const TEMPORARY: Word = { ...withHole("/tmp/", "fresh"), admits: (value) => value.length > "/tmp/".length };
+
+/** No rule can have meant such a name, just as with a new temporary file. */
+export const HASH: Word = { ...withHole("", "fresh"), isOperand: true, admits: (value) => /^[\da-f]+$/.test(value) };
 
 export class Values implements Surroundings {
   readonly work: Work;
@@ -89,17 +91,28 @@ export class Values implements Surroundings {
     return this.session.printedBy(words);
   }
 
+  /** As `$(git rev-list HEAD)` is, unquoted and alone. */
+  isHashes({ parts: [part, ...others] = [] }: WordNode): boolean {
+    const isAlone = part?.type === "CommandExpansion" && others.length === 0;
+    return isAlone && !this.mayChangeSeparators && this.printedBy(part.script) === "hashes";
+  }
+
   expansionOf(part: WordPart): Word | undefined {
+    if (part.text === "$!") return this.oneOf("$!", [NUMBER, knownWord("")]);
     if (part.type === "SimpleExpansion")
       return /^\$[?$#]$/.test(part.text) ? NUMBER : this.variable(part.text.slice(1));
     if (part.type === "ParameterExpansion") {
       const [, name, fallback] = /^\$\{([A-Za-z_]\w*)(:?-[\w./-]*)?\}$/.exec(part.text) ?? [];
+      if (name === "TMPDIR" && /^:-\/tmp\/?$/.test(fallback ?? "") && this.launch.keepsEnvironment)
+        return this.session.tampered.has(name) ? undefined : knownWord("/tmp");
       const value = name === undefined ? undefined : this.variable(name);
       return fallback === undefined || value?.pieces.join("") ? value : undefined;
     }
     const printed = part.type === "CommandExpansion" ? this.printedBy(part.script) : undefined;
     if (printed === "folder") return this.folder();
     if (printed === "temporary") return this.session.tampered.has("TMPDIR") ? undefined : TEMPORARY;
+    // If git fails, the text on either side is joined.
+    if (printed === "hash") return this.oneOf(`$(${part.pos})`, [HASH, knownWord("")]);
     return printed === "number" ? NUMBER : undefined;
   }
 }
@@ -112,7 +125,7 @@ export function underEveryValue<T>(
   read: (values: Values) => T,
 ): T[] {
   const under = (choose?: Choose): T => read(new Values(state, session, launch, choose));
-  if (!state.variables?.size && state.folders.length === 1) return [under()];
+  if (!state.variables?.size && state.folders.length === 1 && !session.substitutes) return [under()];
   const metered = (choose: Choose): T => {
     session.work.spend(CHOICE_COST);
     return under(choose);
