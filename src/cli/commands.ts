@@ -100,7 +100,12 @@ export async function runCommand(argv: string[]): Promise<number> {
     .option("--policy <policy>", "add the entries of this policy's rulesc.toml")
     .option("--json", "print it as JSON");
 
-  declare("packs", "List the packs that `use` can add, or show the rules of one", "git", async () => (await import("./packs.ts")).packs)
+  declare(
+    "packs",
+    "List the packs that `use` can add, or show the rules of one",
+    "git",
+    async () => (await import("./packs.ts")).packs,
+  )
     .argument("[name]", "a pack")
     .option("--json", "print it as JSON");
 

@@ -33,7 +33,8 @@ function listPacks(json: boolean): void {
   const lineOf = ({ name, about, rules }: Pack): string =>
     `${paint("bold", name.padEnd(width))}  ${plural(rules.size, "rule").padStart(9)}  ${firstSentenceOf(about)}`;
   if (json) printJson(all.map((pack) => ({ ...summaryOf(pack), ids: [...pack.rules.keys()] })));
-  else print(...all.map(lineOf), "", 'Add one with use("NAME") in a .rulesc file. `rulesc packs NAME` shows its rules.');
+  else
+    print(...all.map(lineOf), "", 'Add one with use("NAME") in a .rulesc file. `rulesc packs NAME` shows its rules.');
 }
 
 export function packs(name: string | undefined, { json = false }: { json?: boolean }): number {

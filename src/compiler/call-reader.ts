@@ -61,11 +61,19 @@ export class CallReader {
   }
 
   /** At the column inside the string or, if that is made by code, with the column in words. */
-  private placed({ at, message, help }: Remark, list: Expression | undefined, index: number, text: string): StarlarkError {
+  private placed(
+    { at, message, help }: Remark,
+    list: Expression | undefined,
+    index: number,
+    text: string,
+  ): StarlarkError {
     const item = list?.kind === "list" ? list.items[index] : list;
     const inside = item && positionInString(this.file.text, item, text, at);
     const where = inside === undefined ? `, at character ${at + 1} of ${excerpt(JSON.stringify(text))}` : "";
-    return new StarlarkError("invalid-pattern", message + where, { at: inside ?? (item ?? list ?? this.thread.site).at, help });
+    return new StarlarkError("invalid-pattern", message + where, {
+      at: inside ?? (item ?? list ?? this.thread.site).at,
+      help,
+    });
   }
 
   /** One string or a list of them, as the argument `name` or a part of it. */

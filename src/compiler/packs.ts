@@ -14,7 +14,9 @@ function runPack(name: string, text: string): Pack {
   runRulescFile(new SourceFile({ name: `packs/${name}.rulesc`, text }, []), compilation);
   const used = [...compilation.packs.used];
   const rules = new Map(used.flatMap((pack) => [...pack.rules]));
-  const own = RULESC_LISTS.flatMap((list) => compilation.rules[list]?.map((rule) => ({ list, rule }) as PackRule) ?? []);
+  const own = RULESC_LISTS.flatMap(
+    (list) => compilation.rules[list]?.map((rule) => ({ list, rule }) as PackRule) ?? [],
+  );
   for (const each of own.sort((left, right) => (left.rule.source?.line ?? 0) - (right.rule.source?.line ?? 0)))
     rules.set(each.rule.id ?? "", each);
   const about = (/^(?:# .*\r?\n)+/.exec(text)?.[0] ?? "").replace(/\s*^# /gm, " ").trim();

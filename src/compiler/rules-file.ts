@@ -1,7 +1,15 @@
 // Runs one rule file: Codex's three builtins add to the rule set, and then its examples are checked.
 import { executableKey } from "../runtime/match/paths.ts";
 import { alternativesOf } from "../runtime/text.ts";
-import type { HostExecutable, MatchOptions, NetworkRule, Origin, Platform, PrefixRule, RuleSet } from "../runtime/types.ts";
+import type {
+  HostExecutable,
+  MatchOptions,
+  NetworkRule,
+  Origin,
+  Platform,
+  PrefixRule,
+  RuleSet,
+} from "../runtime/types.ts";
 import { pastLimit } from "../starlark/budget.ts";
 import { StarlarkError } from "../starlark/errors.ts";
 import { plainCallPattern } from "../starlark/plain-calls.ts";

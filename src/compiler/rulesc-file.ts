@@ -47,30 +47,20 @@ function builtinsFor(file: SourceFile, compilation: Compilation, stamp: Stamp): 
         return { patterns, ...(text !== undefined && { text }), ...common };
       },
     ),
-    declaring(
-      "path_rule",
-      "pathRules",
-      "paths decision justification? access? unless? by?",
-      (paths, common, call) => {
-        call.onlyInRestriction("by", common, "allow the command with `command_rule`, and the path for all commands");
-        const by = call.texts("by", checkCommand);
-        return { paths, access: call.access(["read", "write", "delete"], common), ...(by && { by }), ...common };
-      },
-    ),
+    declaring("path_rule", "pathRules", "paths decision justification? access? unless? by?", (paths, common, call) => {
+      call.onlyInRestriction("by", common, "allow the command with `command_rule`, and the path for all commands");
+      const by = call.texts("by", checkCommand);
+      return { paths, access: call.access(["read", "write", "delete"], common), ...(by && { by }), ...common };
+    }),
     declaring("host_rule", "hostRules", "hosts decision justification? unless?", (hosts, common) => ({
       hosts,
       ...common,
     })),
-    declaring(
-      "env_rule",
-      "envRules",
-      "names decision justification? access? unless?",
-      (names, common, call) => ({
-        names,
-        access: call.access(["read", "set"], common),
-        ...common,
-      }),
-    ),
+    declaring("env_rule", "envRules", "names decision justification? access? unless?", (names, common, call) => ({
+      names,
+      access: call.access(["read", "set"], common),
+      ...common,
+    })),
     useBuiltin(file, compilation.packs),
   ];
 }

@@ -44,7 +44,10 @@ function readKeyed(use: Use): Meaning[] {
   return role === "keyed" || (key === start && role !== "text") ? [{ ...value, role: undefined }] : meaningsOf(value);
 }
 
-function mentionsIn({ role, word }: Pick<Use, "role" | "word">): (Mention & Partial<Pick<Meaning, "isNatural" | "isFromTop" | "doubt">>)[] | undefined {
+function mentionsIn({
+  role,
+  word,
+}: Pick<Use, "role" | "word">): (Mention & Partial<Pick<Meaning, "isNatural" | "isFromTop" | "doubt">>)[] | undefined {
   const start = word.pieces[0] ?? "";
   const mayBeRemote: Mention[] =
     word.value === undefined && !start.includes("/") ? [{ role: "host", word: ANYTHING }] : [];

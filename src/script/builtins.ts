@@ -18,7 +18,9 @@ export const NO_OPS: ReadonlySet<string> = names("true false :");
 /** Text, `%s` with its widths, and the common escapes. zsh decodes others, such as `\u0025`, before it looks for conversions. */
 function isPlainFormat([first, second]: readonly Word[]): boolean {
   const format = first?.value === "--" ? second?.value?.replace(/^-+/, "") : first?.value?.replace(/^---+/, "");
-  return format !== undefined && !/^-|[%\\]/.test(format.replace(/%%|%-?\d{0,3}(?:\.\d{1,3})?s|\\[abefnrtv\\'"0-7x]/g, "_"));
+  return (
+    format !== undefined && !/^-|[%\\]/.test(format.replace(/%%|%-?\d{0,3}(?:\.\d{1,3})?s|\\[abefnrtv\\'"0-7x]/g, "_"))
+  );
 }
 
 /** The operand of `-v` is a subscript to bash, and that of `-t` is arithmetic to zsh. */

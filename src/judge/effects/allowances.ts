@@ -86,10 +86,13 @@ function mayMatter(word: Word, syntax: Syntax, { uses }: Invocation): boolean {
   if (!syntax.entry.complete) return true;
   const isGlob = word.holes?.every((hole) => hole === "star" || hole === "letters") === true;
   // Such an option can also make a file of what was the text to search for.
-  const hasPathAsText = uses.some((use) => use.role === "text" && !use.option && /^[/.~]|\.\.\//.test(use.word.spelled));
+  const hasPathAsText = uses.some(
+    (use) => use.role === "text" && !use.option && /^[/.~]|\.\.\//.test(use.word.spelled),
+  );
   const isHarmless = isGlob && !hasPathAsText;
   // In `[ "$a" = b ]`, the worst is a test of whether there is such a file.
-  const matters = (role: Role): boolean => (isHarmless ? !isQuiet(role) : role !== "text" && (role !== "list" || hasPathAsText));
+  const matters = (role: Role): boolean =>
+    isHarmless ? !isQuiet(role) : role !== "text" && (role !== "list" || hasPathAsText);
   const telling = [
     ...syntax.optionNames().flatMap((name) => {
       const spec = syntax.option(name);
@@ -97,16 +100,20 @@ function mayMatter(word: Word, syntax: Syntax, { uses }: Invocation): boolean {
     }),
     ...syntax
       .variants()
-      .flatMap(({ options, when: { idle, operands, recursive, default_operand: _, roles = {}, does = [], ...others } }) => {
-        const { first, repeated } = readOperands(operands);
-        const deeds = does.map((deed) => wordsIn(deed)[0] as Role);
-        const onlyReads =
-          isHarmless && syntax.entry.nature === "reads" && [...first, repeated, ...Object.values(roles), ...deeds].every(isQuiet);
-        return Object.keys(others).length > 0 ||
-          ((operands !== undefined || recursive || Object.keys(roles).length + does.length > 0) && !onlyReads)
-          ? options
-          : [];
-      }),
+      .flatMap(
+        ({ options, when: { idle, operands, recursive, default_operand: _, roles = {}, does = [], ...others } }) => {
+          const { first, repeated } = readOperands(operands);
+          const deeds = does.map((deed) => wordsIn(deed)[0] as Role);
+          const onlyReads =
+            isHarmless &&
+            syntax.entry.nature === "reads" &&
+            [...first, repeated, ...Object.values(roles), ...deeds].every(isQuiet);
+          return Object.keys(others).length > 0 ||
+            ((operands !== undefined || recursive || Object.keys(roles).length + does.length > 0) && !onlyReads)
+            ? options
+            : [];
+        },
+      ),
   ];
   return telling.some(({ names }) => names.some((name) => mayCarry(word, name, syntax)));
 }

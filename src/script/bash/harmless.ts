@@ -68,7 +68,8 @@ function problemOfCommand(
       const isPlain = !item.index && item.value.type === "Word";
       const isLiteralValue = isPlain && !item.append && item.value.type === "Word" && isLiteral(item.value);
       const isAlone = isPlain && !name;
-      if ((isAlone && isShellVariable(item.name)) || ((isAlone || isLiteralValue) && harmlessEnv.has(item.name))) continue;
+      if ((isAlone && isShellVariable(item.name)) || ((isAlone || isLiteralValue) && harmlessEnv.has(item.name)))
+        continue;
       if (isLiteralValue && item.name === "IFS" && name?.text === "read") continue;
       const sentence = `the script sets ${quoted(item.name)}`;
       return isLiteralValue ? { sentence, unless: { access: "set", name: item.name } } : sentence;
@@ -145,7 +146,9 @@ export function problemOf(node: SyntaxNode, { harmlessEnv, publicEnv }: Variable
       return problemOfRedirection(node);
     case "For":
       if (!node.wordlist) return "the script holds `for` without `in`";
-      return isShellVariable(node.name.text) || harmlessEnv.has(node.name.text) ? undefined : `the script sets ${quoted(node.name.text)}`;
+      return isShellVariable(node.name.text) || harmlessEnv.has(node.name.text)
+        ? undefined
+        : `the script sets ${quoted(node.name.text)}`;
     case "ParameterExpansion":
       if (!isPlainParameter(node)) return `${quoted(node.text)} can run text held in a variable`;
       return problemOfReading(node.text, publicEnv);
