@@ -1,11 +1,12 @@
 import { indexByProgram } from "../pattern/program-index.ts";
-import { parseCommandRule, parseEnvRule, parseHostRule, parsePathRule } from "../pattern/rules.ts";
+import { checkPatterns, ParsedPathRule } from "../pattern/rules.ts";
 import { ALL_DECISIONS, DECISIONS } from "../runtime/decisions.ts";
 import { adoptRuleSet, partsOf, ruleSetOf } from "../runtime/policy.ts";
 import { LITTLE_ENDIAN, type Section, viewOf } from "../runtime/table/container.ts";
 import {
   HOSTS_TAG,
   LAYERS_TAG,
+  OUTLINES_TAG,
   RULESC_INDEX_TAG,
   RULESC_TAG,
   type RuleRecord,
@@ -65,19 +66,24 @@ function rulesSection(rules: readonly PrefixRule[]): RulesSection {
   return { files: [...files.keys()], ...stored };
 }
 
-/** Each rule is read once more, so that no table holds a pattern that `judge` would refuse. */
-function rulescSections({ mask, commandRules, pathRules, hostRules, envRules }: RulescRules): Section[] {
-  const stored = <T>(records: Records<T>, check: Checker<T>, parse: (rule: T) => { rule: T }): StoredRecords =>
-    endToEnd(rulesIn(records), (rule) => check(parse(rule).rule, "rule"));
+function rulescSections(rules: RulescRules): Section[] {
+  const { mask, commandRules, pathRules, hostRules, envRules } = rules;
+  // `judge` reads a table's patterns only as it needs them, and so would not find one that is not valid.
+  checkPatterns(rules);
+  const stored = <T>(records: Records<T>, check: Checker<T>): StoredRecords =>
+    endToEnd(rulesIn(records), (rule) => check(rule, "rule"));
   const section = {
     mask,
-    commandRules: stored(commandRules, RULESC_CHECKERS.commandRules, parseCommandRule),
-    pathRules: stored(pathRules, RULESC_CHECKERS.pathRules, parsePathRule),
-    hostRules: stored(hostRules, RULESC_CHECKERS.hostRules, parseHostRule),
-    envRules: stored(envRules, RULESC_CHECKERS.envRules, parseEnvRule),
+    commandRules: stored(commandRules, RULESC_CHECKERS.commandRules),
+    pathRules: stored(pathRules, RULESC_CHECKERS.pathRules),
+    hostRules: stored(hostRules, RULESC_CHECKERS.hostRules),
+    envRules: stored(envRules, RULESC_CHECKERS.envRules),
   };
   const index: Section[] = LITTLE_ENDIAN ? [[RULESC_INDEX_TAG, false, encode(indexByProgram(commandRules))]] : [];
-  return [[RULESC_TAG, true, encode(section)], ...index];
+  const outlines = rulesIn(pathRules).map((rule) =>
+    rule.decision === "allow" ? "" : new ParsedPathRule(rule).outline,
+  );
+  return [[RULESC_TAG, true, encode(section)], ...index, [OUTLINES_TAG, false, encode(outlines)]];
 }
 
 export function policyToBytes(policy: Policy): Uint8Array {

@@ -6,6 +6,7 @@ import { wordsIn } from "../catalog/schema.ts";
 import type { Command } from "../invocation/command.ts";
 import { mayHaveKey } from "../invocation/programs.ts";
 import type { CommandPattern } from "../pattern/command.ts";
+import type { CommandList, Concern } from "../pattern/command-list.ts";
 import { foldedPieces, Glob } from "../pattern/glob.ts";
 import { headsOf, mayBePath } from "../pattern/program-index.ts";
 import type { ParsedCommandRule } from "../pattern/rules.ts";
@@ -70,6 +71,7 @@ export class Suspect {
   private readonly context: Context;
   private readonly keys: readonly string[];
   private readonly subjects = new Map<string, Subject>();
+  private concern: Concern | undefined;
 
   constructor(command: Command, program: Word, context: Context) {
     this.command = command;
@@ -96,6 +98,24 @@ export class Suspect {
     const all = this.keys.flatMap((key) => this.familyOf(key).flatMap((name) => rulebook.commandsOn(name)[side]));
     this.context.work.spend(4 * all.length);
     return all.length < 2 ? all : [...new Set(all)];
+  }
+
+  private concernOf(): Concern {
+    const { command, context, keys } = this;
+    const names = new Set(keys.flatMap((key) => this.familyOf(key)));
+    const isExact = keys.length === 1 && !context.isPowerShell;
+    return {
+      hasProgram: (key) => names.has(key),
+      hasFirstWord: (key, word) => !isExact || this.subject(command.key ?? key).mayStartWith(word, key),
+    };
+  }
+
+  /** The patterns that may be about it, each without the programs and subcommands that are not. */
+  among(list: CommandList): CommandPattern[] {
+    this.context.work.spend(list.size);
+    return this.command.key === undefined || this.program.value === undefined
+      ? list.all()
+      : list.concerning((this.concern ??= this.concernOf()));
   }
 
   /** Whether the head names the program of this key, by this other name of it. */
@@ -202,10 +222,12 @@ export class Suspect {
   }
 }
 
-function findingBy({ rule, patterns, unless }: ParsedCommandRule, suspect: Suspect, command: Command): Finding[] {
+function findingBy(parsed: ParsedCommandRule, suspect: Suspect, command: Command): Finding[] {
+  const { rule, unless } = parsed;
+  const patterns = suspect.among(parsed.patterns);
   const answers = patterns.map((pattern) => suspect.meets(pattern));
   const answer = likeliest(answers);
-  if (answer === "no" || unless.some((pattern) => suspect.accountedForBy(pattern))) return [];
+  if (answer === "no" || suspect.among(unless).some((pattern) => suspect.accountedForBy(pattern))) return [];
   const doubt = suspect.doubtAboutText(rule);
   if (doubt === false) return [];
   const pattern = patterns[answers.indexOf(answer)]?.text;
@@ -221,7 +243,7 @@ export function commandFindingsOf(command: Command, context: Context): Finding[]
     return findings;
   // One is enough, since none can be more than a doubt.
   for (const { rule, patterns } of context.knowledge.rulebook.commands().restricting) {
-    const pattern = patterns.find((each) => suspect.mayMeet(each))?.text;
+    const pattern = patterns.all().find((each) => suspect.mayMeet(each))?.text;
     if (pattern !== undefined && suspect.doubtAboutText(rule) !== false)
       return [{ rule, pattern, doubt: doubtAbout(program) }];
   }
@@ -234,10 +256,10 @@ export function coversOf(command: Command, context: Context): Cover[] {
   if (program?.value === undefined) return [];
   const suspect = new Suspect(command, program, context);
   return suspect.candidates("allowing").flatMap(({ rule, patterns, unless }) => {
-    const covers = patterns.flatMap((pattern) => {
+    const covers = suspect.among(patterns).flatMap((pattern) => {
       const condition = suspect.accountedForBy(pattern);
       return condition ? { rule, pattern: pattern.text, words: pattern.words, condition } : [];
     });
-    return covers.length > 0 && unless.every((pattern) => suspect.meets(pattern) === "no") ? covers : [];
+    return covers.length > 0 && suspect.among(unless).every((pattern) => suspect.meets(pattern) === "no") ? covers : [];
   });
 }

@@ -15,6 +15,7 @@ import type { Context } from "./knowledge.ts";
 import { branchesOf } from "./lowering.ts";
 import { type Comparison, matchCondition } from "./match.ts";
 import { type Answer, agreed, fitsPath, isPath, likeliest, type Whereabouts } from "./paths.ts";
+import { firstOperandsOf, operandNamed } from "./rule-index.ts";
 
 /** So many alternatives are tried without first asking whether what stands before them fits. */
 const FEW = 3;
@@ -39,6 +40,7 @@ export class Subject {
   private graphs: Map<string, Arguments> | undefined;
   private answers: Map<string, Answer> | undefined;
   private whereabouts: Whereabouts | undefined;
+  private first: { readonly texts: ReadonlySet<string> | undefined } | undefined;
 
   constructor(command: Command, key: string, context: Context, words = command.words) {
     this.command = command;
@@ -122,6 +124,20 @@ export class Subject {
     const isWrong = ({ guesses: { takesValue } }: Condition): boolean =>
       options?.some(({ name, spec }) => spec && takesValue?.[name] === (spec.arity !== "value")) === true;
     return conditions.every(isWrong) ? conditions : conditions.filter((condition) => !isWrong(condition));
+  }
+
+  /** `false` only if no pattern matches that names the program by the key `head`, and has this word after it. */
+  mayStartWith(word: string, head: string): boolean {
+    const { knowledge, work } = this.context;
+    const operand = operandNamed(word, knowledge.catalog.program(head).syntax);
+    if (operand === undefined) return true;
+    if (!this.first) {
+      const { syntax } = knowledge.catalog.program(this.key);
+      const texts = firstOperandsOf(this.words, syntax, () => this.graph({}, false), work);
+      this.first = { texts: texts && new Set(texts) };
+    }
+    const { texts } = this.first;
+    return !texts || texts.has(operand) || texts.has(word);
   }
 
   /** For a pattern that tightens, and that names the program by this key. */

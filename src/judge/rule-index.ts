@@ -17,7 +17,7 @@ const MOVE_COST = 8;
 const NONE: readonly never[] = [];
 
 /** The operand that a first argument gives, if it can only be a subcommand or plain text. Then nothing need be read. */
-function operandNamed(token: string, syntax: Syntax): string | undefined {
+export function operandNamed(token: string, syntax: Syntax): string | undefined {
   const key = syntax.keyOf(token);
   const { same_as, skips, operands, commands } = syntax.entry;
   const child = key === undefined ? undefined : commands?.[key];
@@ -53,6 +53,21 @@ function firstOperandsIn(args: Arguments, work: Work): string[] | undefined {
   take(args.opening);
   // The loop also meets the points that it adds.
   for (const point of points) if (!args.movesFrom(point).every(take)) return undefined;
+  return texts;
+}
+
+/** Every text that a command's first operand can be; `undefined` if one is not known. `syntax` is that of its program. */
+export function firstOperandsOf(
+  words: readonly Word[],
+  syntax: Syntax,
+  read: () => Arguments,
+  work: Work,
+): string[] | undefined {
+  const first = words[1];
+  const named = first?.value === undefined ? undefined : operandNamed(first.value, syntax);
+  const texts = named === undefined ? firstOperandsIn(read(), work) : [named];
+  // A command that starts with the very words of a pattern matches it, however they are read.
+  for (const text of [first?.value, first?.spelled]) if (text !== undefined && text !== texts?.[0]) texts?.push(text);
   return texts;
 }
 
@@ -102,13 +117,9 @@ export class RuleIndex {
       work.spend(1 + (shelf?.length ?? 0));
       if (shelf) shelves.push(shelf);
     };
-    const first = words[1];
     if (this.byOperand.size > 0) {
-      const named = first?.value === undefined ? undefined : operandNamed(first.value, syntax);
-      const texts = named === undefined ? firstOperandsIn(read(), work) : [named];
+      const texts = firstOperandsOf(words, syntax, read, work);
       if (!texts) return this.rules;
-      // A command that starts with the very words of a pattern matches it, however they are read.
-      for (const text of [first?.value, first?.spelled]) if (text !== undefined && text !== texts[0]) texts.push(text);
       for (const text of texts) add(this.byOperand.get(text));
     }
     for (let at = 1; this.byLastName.size > 0 && at < words.length; at++) {

@@ -2,15 +2,14 @@
 import { canonicalHost } from "../pattern/names.ts";
 import { idsFor, indexByProgram } from "../pattern/program-index.ts";
 import {
-  asValid,
+  checkPatterns,
   type ParsedCommandRule,
   type ParsedEnvRule,
   type ParsedHostRule,
-  type ParsedPathRule,
+  ParsedPathRule,
   parseCommandRule,
   parseEnvRule,
   parseHostRule,
-  parsePathRule,
 } from "../pattern/rules.ts";
 import { bitOf, RESTRICTIONS } from "../runtime/decisions.ts";
 import { resolveHosts } from "../runtime/match/hosts.ts";
@@ -30,6 +29,7 @@ const MAX_REMEMBERED = 10_000;
 const NO_RULES: Sides<never> = { allowing: [], restricting: [] };
 
 const searches = new WeakMap<RulescRules, Search>();
+const checked = new WeakSet<RulescRules>();
 const parsedCommandRules = new WeakMap<CommandRule, ParsedCommandRule>();
 
 function remembered<K extends object, V>(known: WeakMap<K, V>, key: K, make: (key: K) => V): V {
@@ -39,7 +39,7 @@ function remembered<K extends object, V>(known: WeakMap<K, V>, key: K, make: (ke
 }
 
 const searchIn = (rules: RulescRules): Search =>
-  remembered(searches, rules, () => searchOf(rules.byProgram ?? asValid(() => indexByProgram(rules.commandRules))));
+  remembered(searches, rules, () => searchOf(rules.byProgram ?? indexByProgram(rules.commandRules)));
 const parsedOnce = (rule: CommandRule): ParsedCommandRule => remembered(parsedCommandRules, rule, parseCommandRule);
 
 function sidesOf<T extends { rule: RulescRule }>(all: readonly T[]): Sides<T> {
@@ -55,12 +55,12 @@ export class Rulebook {
   /** Whether there is a command, path, host or env rule that allows, and one that restricts. */
   readonly allows: boolean;
   readonly restricts: boolean;
-  readonly paths: Sides<ParsedPathRule>;
-  readonly hosts: Sides<ParsedHostRule>;
-  readonly variables: Sides<ParsedEnvRule>;
   private readonly views: readonly View<Table>[];
   private readonly scope: Scope;
   private readonly byProgram = new Map<string, Sides<ParsedCommandRule>>();
+  private allPaths: Sides<ParsedPathRule> | undefined;
+  private allHosts: Sides<ParsedHostRule> | undefined;
+  private allVariables: Sides<ParsedEnvRule> | undefined;
   private allCommands: Sides<ParsedCommandRule> | undefined;
   private settled: Map<string, [host: string, decision: Decision]> | undefined;
   private networkRules: NetworkRule[] | undefined;
@@ -72,20 +72,44 @@ export class Rulebook {
     const decisions = views.reduce((all, { table, mask }) => all | ((table.rulesc?.mask ?? 0) & mask), 0);
     this.allows = (decisions & bitOf("allow")) !== 0;
     this.restricts = (decisions & RESTRICTIONS) !== 0;
-    this.paths = sidesOf(this.rulesIn("pathRules").map(parsePathRule));
-    this.hosts = sidesOf(this.rulesIn("hostRules").map(parseHostRule));
-    this.variables = sidesOf(this.rulesIn("envRules").map(parseEnvRule));
+    // Only a table has an index, and its patterns were checked when it was written.
+    for (const { rulesc } of views.map(({ table }) => table)) {
+      if (!rulesc || rulesc.byProgram || checked.has(rulesc)) continue;
+      checkPatterns(rulesc);
+      checked.add(rulesc);
+    }
   }
 
-  private rulesIn<L extends RulescList>(list: L, idsIn?: (rules: RulescRules) => number[]): RuleIn<L>[] {
-    return this.views.flatMap(({ table, mask }) => {
-      if (!table.rulesc) return [];
-      const { ruleCount, rule } = table.rulesc[list] as Records<RuleIn<L>>;
-      return (idsIn?.(table.rulesc) ?? Array.from({ length: ruleCount }, (_, id) => id))
-        .filter((id) => this.scope.has(table, list, id))
-        .map((id) => rule(id))
-        .filter(({ decision }) => bitOf(decision) & mask);
-    });
+  private sidesIn<L extends RulescList, T extends { rule: RulescRule }>(
+    list: L,
+    parse: (rule: RuleIn<L>, id: number, among: RulescRules) => T,
+    idsIn?: (rules: RulescRules) => number[],
+  ): Sides<T> {
+    const all: T[] = [];
+    for (const { table, mask } of this.views) {
+      if (!table.rulesc) continue;
+      const records = table.rulesc[list] as Records<RuleIn<L>>;
+      for (const id of idsIn?.(table.rulesc) ?? Array(records.ruleCount).keys()) {
+        const rule = this.scope.has(table, list, id) ? records.rule(id) : undefined;
+        if (rule && bitOf(rule.decision) & mask) all.push(parse(rule, id, table.rulesc));
+      }
+    }
+    return sidesOf(all);
+  }
+
+  get paths(): Sides<ParsedPathRule> {
+    return (this.allPaths ??= this.sidesIn(
+      "pathRules",
+      (rule, id, { outlines }) => new ParsedPathRule(rule, outlines?.[id]),
+    ));
+  }
+
+  get hosts(): Sides<ParsedHostRule> {
+    return (this.allHosts ??= this.sidesIn("hostRules", parseHostRule));
+  }
+
+  get variables(): Sides<ParsedEnvRule> {
+    return (this.allVariables ??= this.sidesIn("envRules", parseEnvRule));
   }
 
   /** The command rules that may name the program of this key, through the tables' index. */
@@ -93,7 +117,7 @@ export class Rulebook {
     if (!this.allows && !this.restricts) return NO_RULES;
     let rules = this.byProgram.get(key);
     if (!rules) {
-      rules = sidesOf(this.rulesIn("commandRules", (all) => idsFor(key, searchIn(all))).map(parsedOnce));
+      rules = this.sidesIn("commandRules", parsedOnce, (all) => idsFor(key, searchIn(all)));
       if (this.byProgram.size < MAX_REMEMBERED) this.byProgram.set(key, rules);
     }
     return rules;
@@ -101,7 +125,7 @@ export class Rulebook {
 
   /** Only a program that is not known has to be held against them all. */
   commands(): Sides<ParsedCommandRule> {
-    return (this.allCommands ??= sidesOf(this.rulesIn("commandRules").map(parsedOnce)));
+    return (this.allCommands ??= this.sidesIn("commandRules", parsedOnce));
   }
 
   /** What the network rules have settled, by canonical host. Of two spellings of one host, the stricter counts. */

@@ -20,6 +20,7 @@ export interface CommandPattern {
   readonly takesMore: boolean;
 }
 
+const PLAIN = /(?:[\w/=:@-]|\.(?![.*+]))+/y;
 const AS_TEXT = "for the text itself, put it in single quotes";
 const NO_REGEX = `a pattern is no regular expression: write \`*\` for any text, \`{a,b}\` for either and \`...\` for any operands; ${AS_TEXT}`;
 const ONE_COMMAND = `a rule is about one command, and each command of a script is judged by itself; ${AS_TEXT}`;
@@ -40,11 +41,13 @@ const FOREIGN: readonly [found: RegExp, what: string, help: string][] = [
 ];
 
 function readPiece(scanner: Scanner, isInBraces: boolean, isOptional: boolean): Piece | undefined {
+  const plain = scanner.take(PLAIN);
+  if (plain !== undefined) return plain;
   const { text, at, next } = scanner;
   if (/\s/.test(next) && isInBraces)
     refuse(at, "a space stands in braces", "a choice is within one word; for several words, give a list of patterns");
   if (/\s/.test(next) || (next === "]" && isOptional && !isInBraces)) return undefined;
-  for (const [pattern, what, help] of /[\w*/=:-]/.test(next) ? [] : FOREIGN) {
+  for (const [pattern, what, help] of next === "*" ? [] : FOREIGN) {
     pattern.lastIndex = at;
     const [found] = pattern.exec(text) ?? [];
     if (found) refuse(at, `${quoted(found)} ${what}`, help);

@@ -19,6 +19,7 @@ export interface PathPattern {
 /** What follows a folder and covers it, with all that it holds. */
 export const AND_BELOW: Piece = { choices: [[], ["/", ANY_TEXT]] };
 
+const PLAIN = /(?:[\w.-]|\/(?=\.?[\w{]))+/y;
 const ANCHOR = /^(?:\/|~(?=\/|$)|\.\.?(?=\/|$)|[A-Za-z]:(?=\/|$)|\*\*(?=\/|$))/;
 
 function refuseUnanchored(text: string): never {
@@ -38,12 +39,10 @@ function refuseUnanchored(text: string): never {
 }
 
 function readPiece(scanner: Scanner, warn: Warn | undefined): Piece {
+  const plain = scanner.take(PLAIN);
+  if (plain !== undefined) return plain;
   const { text, at, next } = scanner;
-  const take = (pattern: RegExp): boolean => {
-    pattern.lastIndex = at;
-    if (pattern.test(text)) scanner.at = pattern.lastIndex;
-    return scanner.at > at;
-  };
+  const take = (pattern: RegExp): boolean => scanner.take(pattern) !== undefined;
   if (take(/\/\.\.(?![^/,}])/y))
     refuse(at + 1, "`..` stands only at the start of a path pattern", "write the path that it leads to");
   if (take(/\/\*\*(?![^/,}])/y)) return AND_BELOW;

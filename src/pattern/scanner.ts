@@ -61,6 +61,15 @@ export class Scanner {
     return this.text.charAt(this.at);
   }
 
+  /** Reads what a sticky expression finds here. */
+  take(pattern: RegExp): string | undefined {
+    const start = this.at;
+    pattern.lastIndex = start;
+    if (!pattern.test(this.text)) return undefined;
+    this.at = pattern.lastIndex;
+    return this.text.slice(start, this.at);
+  }
+
   /** Reads pieces for as long as `readOne`, which sees no brace or comma of a choice, gives one. */
   pieces(readOne: (isInBraces: boolean) => Piece | undefined, depth = 0): Pieces {
     const pieces: Piece[] = [];

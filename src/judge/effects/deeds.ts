@@ -5,6 +5,7 @@ import { workingFolders } from "../../invocation/meanings.ts";
 import { mayCopy } from "../../invocation/screen.ts";
 import type { Path } from "../../script/paths.ts";
 import type { Context } from "../knowledge.ts";
+import { Outlines } from "./outlines.ts";
 import type { Target } from "./path-rules.ts";
 import type { Site } from "./site.ts";
 
@@ -12,6 +13,7 @@ export class Deeds {
   readonly context: Context;
   private readonly siteOf: () => Site;
   private known: Map<Command, Effect[][]> | undefined;
+  private knownOutlines: Outlines | undefined;
   private hasLinks = false;
 
   constructor(context: Context, siteOf: () => Site) {
@@ -21,6 +23,10 @@ export class Deeds {
 
   get site(): Site {
     return this.siteOf();
+  }
+
+  get outlines(): Outlines {
+    return (this.knownOutlines ??= new Outlines(this.site));
   }
 
   private readonly physical = (raw: Path): Path => this.site.real(raw);

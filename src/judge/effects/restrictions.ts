@@ -42,6 +42,7 @@ class Inquiry {
   private readonly command: Command | undefined;
   private readonly deeds: Deeds;
   private readonly narrowed = new Map<ParsedPathRule, Answer>();
+  private suspect: Suspect | undefined;
 
   constructor(command: Command | undefined, deeds: Deeds) {
     this.command = command;
@@ -52,8 +53,8 @@ class Inquiry {
     const { command } = this;
     if (!rule.by) return "yes";
     if (!command?.words[0]) return "no";
-    const suspect = new Suspect(command, command.words[0], this.deeds.context);
-    const answer = this.narrowed.get(rule) ?? likeliest(rule.by.map((pattern) => suspect.meets(pattern)));
+    const suspect = (this.suspect ??= new Suspect(command, command.words[0], this.deeds.context));
+    const answer = this.narrowed.get(rule) ?? likeliest(suspect.among(rule.by).map((each) => suspect.meets(each)));
     this.narrowed.set(rule, answer);
     return answer;
   }
@@ -66,6 +67,7 @@ class Inquiry {
     const targets =
       rules.length === 0 ? [] : deeds.targetsOf(effect, command).filter(({ path }) => !isGuess || path !== UNRESOLVED);
     const findings = rules.flatMap((parsed): Finding[] => {
+      if (!targets.some((target) => deeds.outlines.mayReach(parsed, target))) return [];
       const meetings = targets.map((target) => meetingOf(target, parsed, deeds.site));
       const reach = farthest(meetings.map((meeting) => meeting.reach));
       if (reach === "open" && !isGuess) this.open.push(effect);

@@ -5,8 +5,9 @@
 // restriction needs only one of them, and an allow must cover them all.
 import type { Work } from "../../base/limits.ts";
 import type { PathEffect } from "../../invocation/effects.ts";
-import { choicesIn, foldedPieces, Glob, type Pieces, startOf } from "../../pattern/glob.ts";
+import { foldedPieces, Glob, type Pieces, startOf } from "../../pattern/glob.ts";
 import { AND_BELOW, type PathPattern } from "../../pattern/path.ts";
+import { spellingsOf } from "../../pattern/path-outline.ts";
 import { foldToken } from "../../runtime/text.ts";
 import { asText, goesUp, isKnownPath, lastNameOf, mayBePath, normalized, type Path, TEXT } from "../../script/paths.ts";
 import type { JudgeOptions } from "../types.ts";
@@ -31,7 +32,7 @@ export const UNRESOLVED: Path = `${TEXT}${TEXT}`;
 
 const UNNAMED_FOLDER = "/<folder>";
 const UNNAMED_HOME = "/<home>";
-const MOST_PREFIXES = 32;
+const MOST_REMEMBERED = 32;
 const RESOLVING_COST = 200;
 
 export const isWithin = (path: Path, folder: Path): boolean =>
@@ -54,7 +55,7 @@ export class Site {
   readonly work: Work;
   readonly links: Link[] = [];
   /** What `.` is in a pattern that tightens, even where it is no project. */
-  private readonly anchor: Path;
+  readonly anchor: Path;
   private readonly cwd: Path;
   private readonly isPowerShell: boolean;
   private readonly resolve: JudgeOptions["resolve"];
@@ -86,6 +87,10 @@ export class Site {
       holdsHome(this.anchor, this.home) ||
       holdsHome(this.real(this.anchor), this.real(this.home));
     this.project = isNone ? undefined : this.anchor;
+  }
+
+  get seesLinks(): boolean {
+    return this.resolve !== undefined;
   }
 
   /** It keeps its `..`. */
@@ -216,7 +221,7 @@ export class Site {
     const remembered = globsByPattern.get(pattern) ?? new Map<string, Glob[]>();
     const globs =
       remembered.get(key) ?? forms.map((pieces) => new Glob(side === "open" ? foldedPieces(pieces) : pieces));
-    if (remembered.size > MOST_PREFIXES) remembered.clear();
+    if (remembered.size > MOST_REMEMBERED) remembered.clear();
     globsByPattern.set(pattern, remembered.set(key, globs));
     this.globs[side].set(pattern, globs);
     return globs;
@@ -225,8 +230,7 @@ export class Site {
   private realForms(base: Path, pieces: Pieces, side: Side, isFromRoot: boolean): Pieces[] {
     if (!this.resolve || (base === "" && !isFromRoot)) return [];
     const isTail = pieces.at(-1) === AND_BELOW;
-    const front = isTail ? pieces.slice(0, -1) : pieces;
-    return (choicesIn(front, MOST_PREFIXES) ?? [front]).flatMap((choice) => {
+    return spellingsOf(pieces).flatMap((choice) => {
       const start = startOf(choice);
       const folders = choice.length === 1 ? start : start.slice(0, Math.max(start.lastIndexOf("/"), 0));
       // On macOS, `/tmp` is a link.

@@ -14,6 +14,7 @@ export const TRIES_TAG = "tries/2";
 export const HOSTS_TAG = "hosts/1";
 export const RULESC_TAG = "rulesc";
 export const RULESC_INDEX_TAG = "rulesc-programs/1";
+export const OUTLINES_TAG = "rulesc-paths/1";
 export const LAYERS_TAG = "layers/1";
 
 export interface StoredRecords {
@@ -70,7 +71,7 @@ const recordsOf =
   (value, name) =>
     recordsIn(recordOf<StoredRecords>(stored)(value, name), check);
 
-const rulescSection = recordOf<Omit<RulescRules, "byProgram">>({
+const rulescSection = recordOf<Omit<RulescRules, "byProgram" | "outlines">>({
   mask: count,
   commandRules: recordsOf(RULESC_CHECKERS.commandRules),
   pathRules: recordsOf(RULESC_CHECKERS.pathRules),
@@ -109,7 +110,11 @@ export function loadPolicy(bytes: Uint8Array): Policy {
         ...recordsIn(prefixRules, ruleRecord),
         header: decode(sections.get("header"), checkHeader),
         networkRules,
-        rulesc: rulesc && { ...rulesc, byProgram: indexIn(RULESC_INDEX_TAG, trie) },
+        rulesc: rulesc && {
+          ...rulesc,
+          byProgram: indexIn(RULESC_INDEX_TAG, trie),
+          outlines: ifPresent(OUTLINES_TAG, listOf(text)),
+        },
         layers: ifPresent(LAYERS_TAG, checkLayers),
       },
       indexIn(TRIES_TAG, tries),

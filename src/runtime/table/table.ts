@@ -25,6 +25,8 @@ export type RulescRules = { readonly [L in RulescList]: Records<RuleIn<L>> } & {
   readonly mask: number;
   /** The command rules by program, if they come from a table that has them so. */
   readonly byProgram?: Trie | undefined;
+  /** Likewise, the outline of each path rule. */
+  readonly outlines?: readonly string[] | undefined;
 };
 
 /** Everything that can be derived from the prefix rules. */
