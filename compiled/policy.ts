@@ -53,30 +53,35 @@ export const rules: RuleSet = {
       /* 8 */ { pattern: ["git", "stash", ["drop", "clear"]], decision: "prompt", justification: "This discards work that may exist nowhere else.", source: { file: "git.rules", line: 32 } },
       /* 9 */ { pattern: ["git", "checkout", ["--force", "-f"]], decision: "prompt", justification: "This discards work that may exist nowhere else.", source: { file: "git.rules", line: 32 } },
       /* 10 */ { pattern: ["git", "branch", "-D"], decision: "prompt", justification: "This discards work that may exist nowhere else.", source: { file: "git.rules", line: 32 } },
-      /* 11 */ { pattern: ["git", ["filter-branch", "filter-repo"]], decision: "forbidden", justification: "Rewriting all of history is a job for a person.", source: { file: "git.rules", line: 39 } },
-      /* 12 */ { pattern: ["gh", ["pr", "release", "secret", "workflow"], ["merge", "create", "delete", "set", "run"]], decision: "prompt", justification: "This acts on GitHub in your name.", source: { file: "git.rules", line: 46 } },
-      /* 13 */ { pattern: ["gh", "repo", "delete"], decision: "forbidden", justification: "A deleted repository takes its issues and settings with it.", source: { file: "git.rules", line: 54 } },
-      /* 14 */ { pattern: [["terraform", "tofu"], ["apply", "import", "state"]], decision: "prompt", justification: "This changes real infrastructure or its record. Show the plan first.", source: { file: "infrastructure.rules", line: 1 } },
-      /* 15 */ { pattern: [["terraform", "tofu"], "destroy"], decision: "forbidden", justification: "Tearing down infrastructure is a job for a person.", source: { file: "infrastructure.rules", line: 10 } },
-      /* 16 */ { pattern: [["terraform", "tofu"], "apply", ["-destroy", "--destroy"]], decision: "forbidden", justification: "Tearing down infrastructure is a job for a person.", source: { file: "infrastructure.rules", line: 10 } },
-      /* 17 */ { pattern: ["kubectl", ["apply", "create", "delete", "drain", "edit", "exec", "patch", "replace", "scale"]], decision: "prompt", justification: "This changes a live cluster. Check the context first.", source: { file: "infrastructure.rules", line: 17 } },
-      /* 18 */ { pattern: ["kubectl", "delete", ["namespace", "namespaces", "ns"]], decision: "forbidden", justification: "This deletes everything in the namespace.", source: { file: "infrastructure.rules", line: 25 } },
-      /* 19 */ { pattern: ["helm", ["install", "upgrade", "rollback", "uninstall", "delete"]], decision: "prompt", justification: "This changes a live cluster. Check the context first.", source: { file: "infrastructure.rules", line: 32 } },
-      /* 20 */ { pattern: ["aws", "s3", ["rm", "rb"]], decision: "prompt", justification: "This deletes cloud resources.", source: { file: "infrastructure.rules", line: 41 } },
-      /* 21 */ { pattern: ["aws", "ec2", "terminate-instances"], decision: "prompt", justification: "This deletes cloud resources.", source: { file: "infrastructure.rules", line: 41 } },
-      /* 22 */ { pattern: ["gcloud", "projects", "delete"], decision: "prompt", justification: "This deletes cloud resources.", source: { file: "infrastructure.rules", line: 41 } },
-      /* 23 */ { pattern: ["npm", ["install", "i", "add", "update"]], decision: "prompt", justification: "A new dependency runs its authors' code here. Check the name first.", source: { file: "packages.rules", line: 10 } },
-      /* 24 */ { pattern: ["pnpm", ["install", "i", "add", "update", "dlx"]], decision: "prompt", justification: "A new dependency runs its authors' code here. Check the name first.", source: { file: "packages.rules", line: 10 } },
-      /* 25 */ { pattern: ["yarn", ["install", "add", "upgrade", "dlx"]], decision: "prompt", justification: "A new dependency runs its authors' code here. Check the name first.", source: { file: "packages.rules", line: 10 } },
-      /* 26 */ { pattern: [["pip", "pip3", "pipx", "gem", "brew", "go"], "install"], decision: "prompt", justification: "A new dependency runs its authors' code here. Check the name first.", source: { file: "packages.rules", line: 10 } },
-      /* 27 */ { pattern: [["uv", "poetry", "cargo"], ["add", "install"]], decision: "prompt", justification: "A new dependency runs its authors' code here. Check the name first.", source: { file: "packages.rules", line: 10 } },
-      /* 28 */ { pattern: [["npm", "pnpm", "yarn", "cargo", "poetry", "uv"], ["publish", "unpublish", "yank"]], decision: "forbidden", justification: "Releases go out from CI, and cannot be taken back.", source: { file: "packages.rules", line: 17 } },
-      /* 29 */ { pattern: [["twine", "gem"], ["upload", "push"]], decision: "forbidden", justification: "Releases go out from CI, and cannot be taken back.", source: { file: "packages.rules", line: 25 } },
-      /* 30 */ { pattern: [["ls", "pwd", "cd", "stat", "df", "basename", "dirname", "realpath", "uname", "whoami"]], decision: "allow", justification: "Shows names and sizes, and changes nothing.", source: { file: "read-only.rules", line: 8 } },
-      /* 31 */ { pattern: [["sudo", "doas", "su"]], decision: "prompt", justification: "This runs with another user's rights.", source: { file: "system.rules", line: 1 } },
-      /* 32 */ { pattern: ["rm", ["-r", "-R", "--recursive", "-rf", "-fr"]], decision: "prompt", justification: "This deletes a whole tree. Check the path.", source: { file: "system.rules", line: 8 } },
-      /* 33 */ { pattern: ["rm", ["-r", "-R", "--recursive", "-rf", "-fr"], ["/", "~"]], decision: "forbidden", justification: "This deletes the whole system or home folder.", source: { file: "system.rules", line: 16 } },
-      /* 34 */ { pattern: [["mkfs", "fdisk", "shutdown", "reboot"]], decision: "forbidden", justification: "An agent has no business with disks or power.", source: { file: "system.rules", line: 24 } },
+      /* 11 */ { pattern: ["git", "restore"], decision: "prompt", justification: "This overwrites changes that are not committed. `git stash` keeps them.", source: { file: "git.rules", line: 41 } },
+      /* 12 */ { pattern: ["git", "checkout", ["--", "."]], decision: "prompt", justification: "This overwrites changes that are not committed. `git stash` keeps them.", source: { file: "git.rules", line: 41 } },
+      /* 13 */ { pattern: ["git", ["filter-branch", "filter-repo"]], decision: "forbidden", justification: "Rewriting all of history is a job for a person.", source: { file: "git.rules", line: 48 } },
+      /* 14 */ { pattern: ["gh", ["pr", "release", "secret", "workflow"], ["merge", "create", "delete", "set", "run"]], decision: "prompt", justification: "This acts on GitHub in your name.", source: { file: "git.rules", line: 55 } },
+      /* 15 */ { pattern: ["gh", "repo", "delete"], decision: "forbidden", justification: "A deleted repository takes its issues and settings with it.", source: { file: "git.rules", line: 63 } },
+      /* 16 */ { pattern: [["terraform", "tofu"], ["apply", "import", "state"]], decision: "prompt", justification: "This changes real infrastructure or its record. Show the plan first.", source: { file: "infrastructure.rules", line: 1 } },
+      /* 17 */ { pattern: [["terraform", "tofu"], "destroy"], decision: "forbidden", justification: "Tearing down infrastructure is a job for a person.", source: { file: "infrastructure.rules", line: 10 } },
+      /* 18 */ { pattern: [["terraform", "tofu"], "apply", ["-destroy", "--destroy"]], decision: "forbidden", justification: "Tearing down infrastructure is a job for a person.", source: { file: "infrastructure.rules", line: 10 } },
+      /* 19 */ { pattern: ["kubectl", ["apply", "create", "delete", "drain", "edit", "exec", "patch", "replace", "scale"]], decision: "prompt", justification: "This changes a live cluster. Check the context first.", source: { file: "infrastructure.rules", line: 17 } },
+      /* 20 */ { pattern: ["kubectl", "delete", ["namespace", "namespaces", "ns"]], decision: "forbidden", justification: "This deletes everything in the namespace.", source: { file: "infrastructure.rules", line: 25 } },
+      /* 21 */ { pattern: ["helm", ["install", "upgrade", "rollback", "uninstall", "delete"]], decision: "prompt", justification: "This changes a live cluster. Check the context first.", source: { file: "infrastructure.rules", line: 32 } },
+      /* 22 */ { pattern: ["aws", "s3", ["rm", "rb"]], decision: "prompt", justification: "This deletes cloud resources.", source: { file: "infrastructure.rules", line: 41 } },
+      /* 23 */ { pattern: ["aws", "ec2", "terminate-instances"], decision: "prompt", justification: "This deletes cloud resources.", source: { file: "infrastructure.rules", line: 41 } },
+      /* 24 */ { pattern: ["gcloud", "projects", "delete"], decision: "prompt", justification: "This deletes cloud resources.", source: { file: "infrastructure.rules", line: 41 } },
+      /* 25 */ { pattern: ["npm", ["install", "i", "add", "update"]], decision: "prompt", justification: "A new dependency runs its authors' code here. Check the name first.", source: { file: "packages.rules", line: 10 } },
+      /* 26 */ { pattern: ["pnpm", ["install", "i", "add", "update", "dlx"]], decision: "prompt", justification: "A new dependency runs its authors' code here. Check the name first.", source: { file: "packages.rules", line: 10 } },
+      /* 27 */ { pattern: ["yarn", ["install", "add", "upgrade", "dlx"]], decision: "prompt", justification: "A new dependency runs its authors' code here. Check the name first.", source: { file: "packages.rules", line: 10 } },
+      /* 28 */ { pattern: [["pip", "pip3", "pipx", "gem", "brew", "go"], "install"], decision: "prompt", justification: "A new dependency runs its authors' code here. Check the name first.", source: { file: "packages.rules", line: 10 } },
+      /* 29 */ { pattern: [["uv", "poetry", "cargo"], ["add", "install"]], decision: "prompt", justification: "A new dependency runs its authors' code here. Check the name first.", source: { file: "packages.rules", line: 10 } },
+      /* 30 */ { pattern: [["npm", "pnpm", "yarn", "cargo", "poetry", "uv"], ["publish", "unpublish", "yank"]], decision: "forbidden", justification: "Releases go out from CI, and cannot be taken back.", source: { file: "packages.rules", line: 17 } },
+      /* 31 */ { pattern: [["twine", "gem"], ["upload", "push"]], decision: "forbidden", justification: "Releases go out from CI, and cannot be taken back.", source: { file: "packages.rules", line: 25 } },
+      /* 32 */ { pattern: [["ls", "pwd", "cd", "stat", "df", "basename", "dirname", "realpath", "uname", "whoami"]], decision: "allow", justification: "Shows names and sizes, and changes nothing.", source: { file: "read-only.rules", line: 8 } },
+      /* 33 */ { pattern: [["sudo", "doas", "su"]], decision: "prompt", justification: "This runs with another user's rights.", source: { file: "system.rules", line: 1 } },
+      /* 34 */ { pattern: ["rm", ["-r", "-R", "--recursive", "-rf", "-fr"]], decision: "prompt", justification: "This deletes a whole tree. Check the path.", source: { file: "system.rules", line: 8 } },
+      /* 35 */ { pattern: ["rm", ["-r", "-R", "--recursive", "-rf", "-fr"], ["/", "~"]], decision: "forbidden", justification: "This deletes the whole system or home folder.", source: { file: "system.rules", line: 16 } },
+      /* 36 */ { pattern: ["find", "-delete"], decision: "prompt", justification: "This deletes all that it finds. List it first.", source: { file: "system.rules", line: 26 } },
+      /* 37 */ { pattern: ["find", ".", "-delete"], decision: "prompt", justification: "This deletes all that it finds. List it first.", source: { file: "system.rules", line: 26 } },
+      /* 38 */ { pattern: ["dd"], decision: "prompt", justification: "This overwrites a file or a whole disk. Check `of=`.", source: { file: "system.rules", line: 33 } },
+      /* 39 */ { pattern: [["mkfs", "mke2fs", "mkfs.ext2", "mkfs.ext3", "mkfs.ext4", "mkfs.xfs", "mkfs.btrfs", "mkfs.fat", "mkfs.vfat", "fdisk", "shutdown", "reboot"]], decision: "forbidden", justification: "An agent has no business with disks or power.", source: { file: "system.rules", line: 42 } },
     ],
     networkRules: [
       { host: "169.254.169.254", protocol: "http", decision: "forbidden", justification: "The metadata service hands out the machine's cloud credentials.", source: { file: "infrastructure.rules", line: 43 } },
@@ -159,6 +164,10 @@ function searchRules(argv: Argv, ids?: number[]): number {
             case "-f":
               found |= hit(ids, 9, "prompt");
               break;
+            case "--":
+            case ".":
+              found |= hit(ids, 12, "prompt");
+              break;
           }
           break;
         case "branch":
@@ -168,9 +177,12 @@ function searchRules(argv: Argv, ids?: number[]): number {
               break;
           }
           break;
+        case "restore":
+          found |= hit(ids, 11, "prompt");
+          break;
         case "filter-branch":
         case "filter-repo":
-          found |= hit(ids, 11, "forbidden");
+          found |= hit(ids, 13, "forbidden");
           break;
       }
       break;
@@ -186,14 +198,14 @@ function searchRules(argv: Argv, ids?: number[]): number {
             case "merge":
             case "run":
             case "set":
-              found |= hit(ids, 12, "prompt");
+              found |= hit(ids, 14, "prompt");
               break;
           }
           break;
         case "repo":
           switch (argv[2]) {
             case "delete":
-              found |= hit(ids, 13, "forbidden");
+              found |= hit(ids, 15, "forbidden");
               break;
           }
           break;
@@ -203,20 +215,20 @@ function searchRules(argv: Argv, ids?: number[]): number {
     case "tofu":
       switch (argv[1]) {
         case "apply":
-          found |= hit(ids, 14, "prompt");
+          found |= hit(ids, 16, "prompt");
           switch (argv[2]) {
             case "--destroy":
             case "-destroy":
-              found |= hit(ids, 16, "forbidden");
+              found |= hit(ids, 18, "forbidden");
               break;
           }
           break;
         case "import":
         case "state":
-          found |= hit(ids, 14, "prompt");
+          found |= hit(ids, 16, "prompt");
           break;
         case "destroy":
-          found |= hit(ids, 15, "forbidden");
+          found |= hit(ids, 17, "forbidden");
           break;
       }
       break;
@@ -230,15 +242,15 @@ function searchRules(argv: Argv, ids?: number[]): number {
         case "patch":
         case "replace":
         case "scale":
-          found |= hit(ids, 17, "prompt");
+          found |= hit(ids, 19, "prompt");
           break;
         case "delete":
-          found |= hit(ids, 17, "prompt");
+          found |= hit(ids, 19, "prompt");
           switch (argv[2]) {
             case "namespace":
             case "namespaces":
             case "ns":
-              found |= hit(ids, 18, "forbidden");
+              found |= hit(ids, 20, "forbidden");
               break;
           }
           break;
@@ -251,7 +263,7 @@ function searchRules(argv: Argv, ids?: number[]): number {
         case "rollback":
         case "uninstall":
         case "upgrade":
-          found |= hit(ids, 19, "prompt");
+          found |= hit(ids, 21, "prompt");
           break;
       }
       break;
@@ -261,14 +273,14 @@ function searchRules(argv: Argv, ids?: number[]): number {
           switch (argv[2]) {
             case "rb":
             case "rm":
-              found |= hit(ids, 20, "prompt");
+              found |= hit(ids, 22, "prompt");
               break;
           }
           break;
         case "ec2":
           switch (argv[2]) {
             case "terminate-instances":
-              found |= hit(ids, 21, "prompt");
+              found |= hit(ids, 23, "prompt");
               break;
           }
           break;
@@ -279,7 +291,7 @@ function searchRules(argv: Argv, ids?: number[]): number {
         case "projects":
           switch (argv[2]) {
             case "delete":
-              found |= hit(ids, 22, "prompt");
+              found |= hit(ids, 24, "prompt");
               break;
           }
           break;
@@ -291,12 +303,12 @@ function searchRules(argv: Argv, ids?: number[]): number {
         case "i":
         case "install":
         case "update":
-          found |= hit(ids, 23, "prompt");
+          found |= hit(ids, 25, "prompt");
           break;
         case "publish":
         case "unpublish":
         case "yank":
-          found |= hit(ids, 28, "forbidden");
+          found |= hit(ids, 30, "forbidden");
           break;
       }
       break;
@@ -305,14 +317,14 @@ function searchRules(argv: Argv, ids?: number[]): number {
         case "publish":
         case "unpublish":
         case "yank":
-          found |= hit(ids, 28, "forbidden");
+          found |= hit(ids, 30, "forbidden");
           break;
         case "add":
         case "dlx":
         case "i":
         case "install":
         case "update":
-          found |= hit(ids, 24, "prompt");
+          found |= hit(ids, 26, "prompt");
           break;
       }
       break;
@@ -321,13 +333,13 @@ function searchRules(argv: Argv, ids?: number[]): number {
         case "publish":
         case "unpublish":
         case "yank":
-          found |= hit(ids, 28, "forbidden");
+          found |= hit(ids, 30, "forbidden");
           break;
         case "add":
         case "dlx":
         case "install":
         case "upgrade":
-          found |= hit(ids, 25, "prompt");
+          found |= hit(ids, 27, "prompt");
           break;
       }
       break;
@@ -338,18 +350,18 @@ function searchRules(argv: Argv, ids?: number[]): number {
     case "pipx":
       switch (argv[1]) {
         case "install":
-          found |= hit(ids, 26, "prompt");
+          found |= hit(ids, 28, "prompt");
           break;
       }
       break;
     case "gem":
       switch (argv[1]) {
         case "install":
-          found |= hit(ids, 26, "prompt");
+          found |= hit(ids, 28, "prompt");
           break;
         case "push":
         case "upload":
-          found |= hit(ids, 29, "forbidden");
+          found |= hit(ids, 31, "forbidden");
           break;
       }
       break;
@@ -360,11 +372,11 @@ function searchRules(argv: Argv, ids?: number[]): number {
         case "publish":
         case "unpublish":
         case "yank":
-          found |= hit(ids, 28, "forbidden");
+          found |= hit(ids, 30, "forbidden");
           break;
         case "add":
         case "install":
-          found |= hit(ids, 27, "prompt");
+          found |= hit(ids, 29, "prompt");
           break;
       }
       break;
@@ -372,7 +384,7 @@ function searchRules(argv: Argv, ids?: number[]): number {
       switch (argv[1]) {
         case "push":
         case "upload":
-          found |= hit(ids, 29, "forbidden");
+          found |= hit(ids, 31, "forbidden");
           break;
       }
       break;
@@ -386,12 +398,12 @@ function searchRules(argv: Argv, ids?: number[]): number {
     case "stat":
     case "uname":
     case "whoami":
-      found |= hit(ids, 30, "allow");
+      found |= hit(ids, 32, "allow");
       break;
     case "doas":
     case "su":
     case "sudo":
-      found |= hit(ids, 31, "prompt");
+      found |= hit(ids, 33, "prompt");
       break;
     case "rm":
       switch (argv[1]) {
@@ -400,21 +412,46 @@ function searchRules(argv: Argv, ids?: number[]): number {
         case "-fr":
         case "-r":
         case "-rf":
-          found |= hit(ids, 32, "prompt");
+          found |= hit(ids, 34, "prompt");
           switch (argv[2]) {
             case "/":
             case "~":
-              found |= hit(ids, 33, "forbidden");
+              found |= hit(ids, 35, "forbidden");
               break;
           }
           break;
       }
       break;
+    case "find":
+      switch (argv[1]) {
+        case "-delete":
+          found |= hit(ids, 36, "prompt");
+          break;
+        case ".":
+          switch (argv[2]) {
+            case "-delete":
+              found |= hit(ids, 37, "prompt");
+              break;
+          }
+          break;
+      }
+      break;
+    case "dd":
+      found |= hit(ids, 38, "prompt");
+      break;
     case "fdisk":
+    case "mke2fs":
     case "mkfs":
+    case "mkfs.btrfs":
+    case "mkfs.ext2":
+    case "mkfs.ext3":
+    case "mkfs.ext4":
+    case "mkfs.fat":
+    case "mkfs.vfat":
+    case "mkfs.xfs":
     case "reboot":
     case "shutdown":
-      found |= hit(ids, 34, "forbidden");
+      found |= hit(ids, 39, "forbidden");
       break;
   }
   return found;

@@ -1,20 +1,29 @@
 // Saves the bytecode of the hook's bundles, as bytecode.cjs reads it. V8 compiles a function when it is first called, so
 // the hook is first put through everyday scripts. What those do not need is left out, since loading it would cost every call.
-const { writeFileSync } = require("node:fs");
-const { resolve } = require("node:path");
+const { execFileSync } = require("node:child_process");
+const { mkdtempSync, rmSync, writeFileSync } = require("node:fs");
+const { tmpdir } = require("node:os");
+const { join, resolve } = require("node:path");
 const { cachedRequire, pathFor } = require("./bytecode.cjs");
 
 const SCRIPTS = [
   "cd src && ls -la; git status --short; git push origin main",
+  "sed -n 1,9p a.ts; npm test; git add -A",
   'git log -1 "a/$(date)" 2>&1 | head -n 5 >/dev/null',
+  "grep -rn a src > /tmp/found",
 ];
 
-async function main(folder) {
+async function save(folder, scratch) {
+  const [source, table] = [join(scratch, "policy.rulesc"), join(scratch, "policy.bin")];
+  writeFileSync(source, 'use("develop")');
+  execFileSync(process.execPath, [join(folder, "main.cjs"), "compile", source, "-o", table], { stdio: "pipe" });
   const loaded = [];
   const { ruleOnCall } = cachedRequire(require, folder, (bundle) => loaded.push(bundle))("./hook-ruling.cjs");
-  for (const script of SCRIPTS) {
-    const call = { script, shell: "bash", cwd: "/repo", hosts: [] };
-    await ruleOnCall("compiled/policy.bin", call, "tool", { honoursAllow: () => true }, { home: "/home/user" });
+  for (const path of ["compiled/policy.bin", table]) {
+    for (const script of SCRIPTS) {
+      const call = { script, shell: "bash", cwd: "/repo", hosts: [] };
+      await ruleOnCall(path, call, "tool", { honoursAllow: () => true }, { home: "/home/user" });
+    }
   }
   for (const { filename, source, script } of loaded) {
     const bytecode = script.createCachedData();
@@ -22,4 +31,5 @@ async function main(folder) {
   }
 }
 
-main(resolve(process.argv[2]));
+const scratch = mkdtempSync(join(tmpdir(), "rulesc-build-"));
+save(resolve(process.argv[2]), scratch).finally(() => rmSync(scratch, { recursive: true }));

@@ -8,9 +8,12 @@ let hidden: RegExp | undefined;
  */
 export function replaceHidden(text: string, replace: (character: string, code: number) => string): string {
   if (!/[^ -~]/.test(text)) return text;
+  const replaceOne = (character: string): string => replace(character, character.codePointAt(0) ?? 0);
+  // To look the classes up takes a millisecond.
+  if (!/[^\0-\x7f]/.test(text)) return text.replace(/[^ -~]/g, replaceOne);
   // biome-ignore lint/complexity/useRegexLiterals: a literal would have these classes looked up at every start
   hidden ??= new RegExp("(?![ \\u3000])[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Z}\\p{Default_Ignorable_Code_Point}\\u2800]", "gu");
-  return text.replace(hidden, (character) => replace(character, character.codePointAt(0)!));
+  return text.replace(hidden, replaceOne);
 }
 
 export const hexOf = (code: number, digits: number): string => code.toString(16).padStart(digits, "0");

@@ -121,7 +121,8 @@ function startedBy(meaning: Meaning, invocation: Invocation, input: Input): Star
 }
 
 /** What a subcommand or one above it acts as, with the words after it and after its plain operands. */
-function aliasesOf({ syntaxes, words, uses }: Invocation): Start[] {
+function aliasesOf({ syntaxes, words, uses, isIdle }: Invocation): Start[] {
+  if (isIdle) return [];
   return syntaxes.flatMap((end) => {
     let syntax: Syntax | undefined = end;
     while (syntax && syntax.entry.acts_as === undefined) syntax = syntax.parent;

@@ -1,12 +1,13 @@
 // What `judge` is told of the disk: which folder is the project, and where a path really leads.
 import { existsSync, lstatSync, readdirSync, readlinkSync } from "node:fs";
-import { isAbsolute, join } from "node:path";
+import { isAbsolute, join, sep } from "node:path";
 import type { SiteOptions } from "../judge/effects/site.ts";
 import { errorCode } from "./files.ts";
 import { resolveLinks, upwardsFrom } from "./resolve-path.ts";
 
 /** The command could not get past these either, or not without a privilege that is judged by itself. */
 const NO_LINK = new Set(["ENOTDIR", "ENAMETOOLONG", "EACCES"]);
+const LONGEST_REMEMBERED = 1024;
 
 /** The git root at or above the folder, unless that holds the home folder; or else the folder itself. */
 export function projectAround(folder: string, home: string | undefined): string | undefined {
@@ -15,19 +16,21 @@ export function projectAround(folder: string, home: string | undefined): string 
   return upwardsFrom(join(folder)).find((each) => !outer.includes(each) && existsSync(join(each, ".git"))) ?? folder;
 }
 
-function linkAt(path: string): string | undefined {
+/** `undefined` if there is none. Only a link has a target. */
+function entryAt(path: string): { target?: string } | undefined {
   // It is another process for the command than for us.
-  if (path === "/proc/self" || path === "/proc/thread-self") return undefined;
+  if (path === "/proc/self" || path === "/proc/thread-self") return {};
   try {
-    if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return undefined;
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    if (!stats?.isSymbolicLink()) return stats && {};
   } catch (error) {
     if (NO_LINK.has(errorCode(error) ?? "")) return undefined;
     throw error;
   }
   const target = readlinkSync(path);
-  if (path.startsWith("/proc/") && target.startsWith("self/")) return target;
+  if (path.startsWith("/proc/") && target.startsWith("self/")) return { target };
   if (path.startsWith("/proc/") || target.includes("\ufffd")) throw new Error("the link cannot be followed from here");
-  return target;
+  return { target };
 }
 
 function list(folder: string): { name: string; isLink: boolean }[] {
@@ -42,12 +45,28 @@ function list(folder: string): { name: string; isLink: boolean }[] {
   }
 }
 
-/** The options by which `judge` sees links. They remember what they have seen, and so serve one call. */
+/**
+ * The options by which `judge` sees links. They remember what they have seen, and so serve one call. A policy asks about
+ * a hundred paths, most of them in a few folders and under none that exists, so each is found from its parent.
+ */
 export function viewOfDisk(): Required<Pick<SiteOptions, "resolve" | "list">> {
-  const links = new Map<string, string | undefined>();
-  const remembered = (path: string): string | undefined => {
-    if (!links.has(path)) links.set(path, linkAt(path));
-    return links.get(path);
-  };
-  return { resolve: (path) => resolveLinks(path, remembered), list };
+  const real = new Map([["", ""]]);
+  const missing = new Set<string>();
+  const linkAt = (path: string): string | undefined => entryAt(path)?.target;
+
+  function resolve(path: string): string {
+    const cut = path.lastIndexOf("/");
+    const name = path.slice(cut + 1);
+    if (sep !== "/" || path.length > LONGEST_REMEMBERED || name === "" || name === "." || name === "..")
+      return resolveLinks(path, linkAt);
+    const parent = path.slice(0, cut);
+    const folder = real.get(parent) ?? resolve(parent);
+    const plain = folder === "/" ? `/${name}` : `${folder}/${name}`;
+    const entry = missing.has(folder) ? undefined : entryAt(plain);
+    if (!entry) missing.add(plain);
+    const found = entry?.target === undefined ? plain : resolveLinks(plain, linkAt);
+    real.set(path, found);
+    return found;
+  }
+  return { resolve: (path) => real.get(path) ?? resolve(path), list };
 }
