@@ -58,14 +58,15 @@ export async function race(title, contenders, rounds = 21) {
 // Extra certificates nearly triple Node's start-up, which would flatter every ratio to it.
 const { NODE_EXTRA_CA_CERTS: _, ...env } = process.env;
 
-export function runProcess([program, ...args], input = "", expectedStatus = 0) {
+export function runProcess([program, ...args], input = "", expectedStatus = 0, variables = {}) {
+  const options = { env: { ...env, ...variables }, input, encoding: "utf8", maxBuffer: 2 ** 30 };
   const start = process.hrtime.bigint();
-  const { status, stdout, stderr } = spawnSync(program, args, { env, input, encoding: "utf8", maxBuffer: 2 ** 30 });
+  const { status, stdout, stderr } = spawnSync(program, args, options);
   if (status !== expectedStatus) throw new Error(`${program} ${args.join(" ")} failed: ${stderr}`);
   return { nanoseconds: Number(process.hrtime.bigint() - start), stdout, stderr };
 }
 
-/** The same for whole processes, each given as `[argv, stdin, exit code]`. */
+/** The same for whole processes, each given as `[argv, stdin, exit code, variables]`. */
 export function raceProcesses(title, contenders, rounds) {
   progress(title);
   const timer = [process.execPath, fileURLToPath(new URL("process-rounds.js", import.meta.url))];

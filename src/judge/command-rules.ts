@@ -17,7 +17,7 @@ import { doubtAbout, textOf, type Word } from "../script/word.ts";
 import { trustedName } from "./allow-rules.ts";
 import { coversWord } from "./closed-match.ts";
 import type { Condition } from "./condition.ts";
-import { argumentsAfter, doubtAboutArguments, type Finding, isHead, keysOf } from "./findings.ts";
+import { argumentsAfter, doubtAboutArguments, type Finding, isAnyName, isHead, keysOf } from "./findings.ts";
 import type { Context } from "./knowledge.ts";
 import { type Answer, fitsPath, likeliest } from "./paths.ts";
 import { Subject } from "./restriction.ts";
@@ -125,6 +125,8 @@ export class Suspect {
     // A path names one file, and not the program's other names.
     if (name !== key) return "no";
     if (glob.literal !== undefined) return own === key ? isHead(command, glob.literal, context) : "no";
+    // Such a word has a finding already, which blames no rule.
+    if (program.count === "any") return "no";
     const whereabouts = { folders: command.step.folders, start: context.start, home: command.home };
     const isBare = program.value !== undefined && baseName(program.value) === program.value;
     return isBare ? "no" : fitsPath({ word: program, role: undefined, floats: false }, glob, whereabouts, context.work);
@@ -243,9 +245,10 @@ export function commandFindingsOf(command: Command, context: Context): Finding[]
     return findings;
   // One is enough, since none can be more than a doubt.
   for (const { rule, patterns } of context.knowledge.rulebook.commands().restricting) {
-    const pattern = patterns.all().find((each) => suspect.mayMeet(each))?.text;
-    if (pattern !== undefined && suspect.doubtAboutText(rule) !== false)
-      return [{ rule, pattern, doubt: doubtAbout(program) }];
+    const pattern = patterns.all().find((each) => suspect.mayMeet(each));
+    if (!pattern || suspect.doubtAboutText(rule) === false) continue;
+    const doubt = doubtAbout(program);
+    return [isAnyName(program) ? { rule: undefined, doubt } : { rule, pattern: pattern.text, doubt }];
   }
   return [];
 }

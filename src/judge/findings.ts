@@ -94,6 +94,9 @@ function addFindings(key: string, command: Command, program: Word, context: Cont
 export const argumentsAfter = (program: Word, { words }: Command): readonly Word[] =>
   program.count === "one" ? words : [program, { ...program, count: "any" as const }, ...words.slice(1)];
 
+/** A word that can be any name at all fits whichever rule comes first. */
+export const isAnyName = (program: Word): boolean => program.pieces.at(-1) === "" && !program.admits;
+
 /** One is enough, since none can be more than a doubt. */
 function findingOnUnknownProgram(command: Command, program: Word, context: Context): Finding | undefined {
   const { knowledge, work } = context;
@@ -112,9 +115,7 @@ function findingOnUnknownProgram(command: Command, program: Word, context: Conte
       });
     }),
   );
-  // A word that can be any name at all fits whichever rule comes first.
-  const isAnyName = program.pieces.at(-1) === "" && !program.admits;
-  return rule && (isAnyName && rule.pattern.length === 1 ? { rule: undefined, doubt } : { rule, doubt });
+  return rule && (isAnyName(program) && rule.pattern.length === 1 ? { rule: undefined, doubt } : { rule, doubt });
 }
 
 /** The keys under which a program's restrictions are found. On Windows `npm.cmd` is npm. */

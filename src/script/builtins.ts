@@ -17,7 +17,7 @@ export const NO_OPS: ReadonlySet<string> = names("true false :");
 
 /** Text, `%s` with its widths, and the common escapes. zsh decodes others, such as `\u0025`, before it looks for conversions. */
 function isPlainFormat([first, second]: readonly Word[]): boolean {
-  const format = first?.value === "--" ? second?.value?.replace(/^-+/, "") : first?.value?.replace(/^---+/, "");
+  const format = first?.value === "--" ? second?.value?.replace(/^-+/, "") : first?.value;
   return (
     format !== undefined && !/^-|[%\\]/.test(format.replace(/%%|%-?\d{0,3}(?:\.\d{1,3})?s|\\[abefnrtv\\'"0-7x]/g, "_"))
   );
@@ -134,7 +134,9 @@ export function variablesSetBy(words: readonly Word[]): (string | undefined)[] {
   if (program?.value !== "read" && !DECLARERS.has(program?.value ?? "")) return [];
   const args = words.slice(1);
   if (args.some(({ value }) => /^-[pfF]+$/.test(value ?? "")) && program?.value !== "read") return [];
-  return args.flatMap((word) => {
+  return args.flatMap((word, at) => {
+    const isValue = program?.value === "read" && /^-[ers]*[dinNptu]$/.test(args[at - 1]?.value ?? "");
+    if (isValue && word.value === undefined && (word.count === "one" || /^\$'[^']*'$/.test(word.text))) return [];
     const name = /^[A-Za-z_]\w*(?=[=+[])/.exec(word.pieces[0] ?? "")?.[0] ?? nameAssignedBy(word);
     return name !== undefined || (word.value === undefined && !mustBeOption(word)) ? [name] : [];
   });
