@@ -43,6 +43,7 @@ export const ROLES = [
   "target",
   "variable",
   "script",
+  "open-script",
   "program",
   "code",
   "code-file",

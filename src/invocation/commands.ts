@@ -11,7 +11,7 @@ import { type Syntax, UNKNOWN_PROGRAM } from "../catalog/syntax.ts";
 import { programKey } from "../runtime/table/table.ts";
 import { asDashReads } from "../script/bash/dash.ts";
 import { evaluatedTexts, readBash } from "../script/bash/read.ts";
-import { changeBy, variablesSetBy } from "../script/builtins.ts";
+import { changeBy, NO_OPS, variablesSetBy } from "../script/builtins.ts";
 import { type Path, UNKNOWN_PATH } from "../script/paths.ts";
 import { foldersOf } from "../script/shell-state.ts";
 import {
@@ -197,6 +197,11 @@ export class Collector implements Reading {
       case "script": {
         const inShell = (start.isSh ?? place.isSh) === place.isSh ? place : { ...place, isSh: !place.isSh };
         this.readScript(start.script, inShell);
+        // `git grep -Otee` empties the files that it finds, though `tee` alone does nothing.
+        if (start.isOpen && !NO_OPS.has(start.script.trim())) {
+          const sentence = `${quoted(start.script.trim())} is started with arguments that are not known`;
+          place.block.problems.push({ problem: { sentence }, span: place.span ?? { start: 0, end: 0 } });
+        }
         const forDash = inShell.isSh ? asDashReads(start.script) : start.script;
         if (forDash !== start.script)
           this.guess(

@@ -10,6 +10,7 @@ import { mayBe, mayBeOption, type Word } from "../script/word.ts";
 
 const OTHER_STARTING = new Set<string>([
   "script",
+  "open-script",
   "program",
   "code-file",
   "shell-file",

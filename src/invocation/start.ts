@@ -6,8 +6,8 @@ import { textOf, valuesOf, type Word } from "../script/word.ts";
 
 export type Start = (
   | { kind: "command"; words: readonly Word[] }
-  /** `isSh` is absent if the script runs in the same shell. */
-  | { kind: "script"; script: string; isSh?: boolean | undefined }
+  /** `isSh` is absent if the script runs in the same shell. An open one gets more arguments, which are not known. */
+  | { kind: "script"; script: string; isSh?: boolean | undefined; isOpen?: boolean }
   /** A file that is run, with its arguments. Without a language it holds shell text. */
   | { kind: "file"; words: readonly Word[]; language?: Language | undefined }
   /** Without a language, it is one string of such code. */

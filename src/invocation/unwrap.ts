@@ -39,6 +39,7 @@ function startedByAlias({ word, key = "", at }: Meaning, words: readonly Word[])
         script: `${word.value.slice(1)} ${values ? joinWords(values) : '"$@"'}`,
         isSh: true,
         isMoved: true,
+        isOpen: !isAlias,
       },
     ];
   }
@@ -113,6 +114,8 @@ function startedBy(meaning: Meaning, invocation: Invocation, input: Input): Star
   if (isCommandRole(role)) return startedByRest(meaning, invocation);
   if (isLanguage(role)) return [{ kind: "code", code: word.value ?? word.spelled, language: role }];
   if (role === "script") return word.value === "" ? [] : scriptOf([word], true);
+  if (role === "open-script")
+    return word.value === "" ? [] : scriptOf([word], true).map((start) => ({ ...start, isOpen: true }));
   if (role === "git-alias") return startedByAlias(meaning, invocation.words);
   if (role === "code-file" || role === "shell-file") return startedByFile(meaning, invocation, input);
   if (role !== "program" || word.value === "") return [];
