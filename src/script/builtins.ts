@@ -136,7 +136,7 @@ export function variablesSetBy(words: readonly Word[]): (string | undefined)[] {
   if (args.some(({ value }) => /^-[pfF]+$/.test(value ?? "")) && program?.value !== "read") return [];
   return args.flatMap((word, at) => {
     const isValue = program?.value === "read" && /^-[ers]*[dinNptu]$/.test(args[at - 1]?.value ?? "");
-    if (isValue && word.value === undefined && (word.count === "one" || /^\$'[^']*'$/.test(word.text))) return [];
+    if (isValue && word.value === undefined && (word.count === "one" || /^\$'[^']*'$/.test(word.text ?? ""))) return [];
     const name = /^[A-Za-z_]\w*(?=[=+[])/.exec(word.pieces[0] ?? "")?.[0] ?? nameAssignedBy(word);
     return name !== undefined || (word.value === undefined && !mustBeOption(word)) ? [name] : [];
   });
