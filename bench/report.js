@@ -17,6 +17,9 @@ export function against(ratio, target, isCeiling = false) {
   return `${showRatio(ratio)} (target ${isCeiling ? "≤" : "≥"} ${showRatio(target)}${isMet ? "" : ", **missed**"})`;
 }
 
+export const timeAgainst = (nanoseconds, longest) =>
+  showTime(nanoseconds) + (nanoseconds > longest ? " (**missed**)" : "");
+
 /** A Markdown table with a column for each key of the rows. */
 export function table(title, rows) {
   const line = (cells) => `| ${cells.join(" | ")} |\n`;

@@ -86,10 +86,12 @@ export function richScriptsOf(rules, count = 256) {
   return Array.from({ length: count }, () => pick(shapes).replace(/[AB]/g, () => pick(lines)));
 }
 
+export const hookInput = (command, cwd = "/repo") =>
+  JSON.stringify({ hook_event_name: "PreToolUse", cwd, tool_name: "Bash", tool_input: { command } });
+
 /** Claude Code asking about a script, as `runProcess` takes it. */
 export function hookCall(command, path, program = RULESC) {
-  const input = { hook_event_name: "PreToolUse", cwd: "/repo", tool_name: "Bash", tool_input: { command } };
-  return [[process.execPath, program, "hook", "claude", path], JSON.stringify(input)];
+  return [[process.execPath, program, "hook", "claude", path], hookInput(command)];
 }
 
 /** A copy that V8 has neither interned nor hashed, as text from a model would be. */

@@ -6,7 +6,7 @@ import { judge } from "../../dist/judge.js";
 import { RULESC } from "../codex.js";
 import { gemini } from "../peers/engines.js";
 import { firstRelease } from "../peers/first-release.js";
-import { against, showSize, showTime, table } from "../report.js";
+import { against, showSize, showTime, table, timeAgainst } from "../report.js";
 import { race, raceProcesses, runProcess } from "../timing.js";
 import { fresh, hookCall, richScriptsOf, rulesOf, scriptsOf, tableOf } from "../workload.js";
 
@@ -107,7 +107,7 @@ function hostileHooks(policy, path) {
   const rows = Object.entries(raceProcesses("hostile scripts", calls, 3)).map(([Script, nanoseconds]) => ({
     Script,
     Answer: judge(policy, HOSTILE[Script]).decision ?? "none",
-    "Whole process (target ≤ 1 s)": showTime(nanoseconds) + (nanoseconds > 1e9 ? " (**missed**)" : ""),
+    "Whole process (target ≤ 1 s)": timeAgainst(nanoseconds, 1e9),
   }));
   return table("The hook on scripts at the limits", rows);
 }

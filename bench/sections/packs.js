@@ -4,8 +4,9 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { RULESC } from "../codex.js";
-import { against, showRatio, showTime, table } from "../report.js";
+import { against, showRatio, showTime, table, timeAgainst } from "../report.js";
 import { raceProcesses, runProcess } from "../timing.js";
+import { hookInput } from "../workload.js";
 
 const PEER = fileURLToPath(new URL("../node_modules/cc-safety-net/dist/bin/cc-safety-net.js", import.meta.url));
 const NODE = [process.execPath, "-e", "0"];
@@ -22,8 +23,10 @@ const answerIn = ({ stdout }) => stdout && JSON.parse(stdout).hookSpecificOutput
 function compiling(source, policy) {
   const compile = [process.execPath, RULESC, "compile", source, "-o", policy];
   const time = raceProcesses("compiling develop", { node: [NODE], compile: [compile] }, 11);
-  const verdict = time.compile > LONGEST_COMPILE ? " (**missed**)" : "";
-  return { "`node -e 0`": showTime(time.node), "`compile` (target ≤ 500 ms)": showTime(time.compile) + verdict };
+  return {
+    "`node -e 0`": showTime(time.node),
+    "`compile` (target ≤ 500 ms)": timeAgainst(time.compile, LONGEST_COMPILE),
+  };
 }
 
 function hooks(policy, home) {
@@ -31,7 +34,7 @@ function hooks(policy, home) {
   mkdirSync(join(cwd, ".git"), { recursive: true });
   const calls = { node: [NODE] };
   for (const { Script, command, answer } of CALLS) {
-    const input = JSON.stringify({ hook_event_name: "PreToolUse", cwd, tool_name: "Bash", tool_input: { command } });
+    const input = hookInput(command, cwd);
     // The peer keeps a log in the home folder.
     const callOf = (...args) => [[process.execPath, ...args], input, 0, { HOME: home }];
     const [ours, theirs] = [callOf(RULESC, "hook", "claude", policy), callOf(PEER, "hook", "--claude-code")];

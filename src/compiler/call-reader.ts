@@ -60,6 +60,10 @@ export class CallReader {
     return argumentOf(this.thread.site, name, this.names.indexOf(name));
   }
 
+  itemAt(name: string, index: number): number {
+    return positionOfItem(this.thread.site, name, this.names.indexOf(name), index);
+  }
+
   /** At the column inside the string or, if that is made by code, with the column in words. */
   private placed(
     { at, message, help }: Remark,
@@ -148,7 +152,7 @@ export class CallReader {
   }
 
   examples(name: "match" | "not_match"): ScriptExample[] {
-    const { site, budget } = this.thread;
+    const { budget } = this.thread;
     const examples = this.read(name, (value) =>
       this.itemsOf(value, name).map((item, index) => {
         const script =
@@ -157,11 +161,7 @@ export class CallReader {
             : read.readText(item, "an example", budget);
         if (read.isBlank(script)) read.invalid("an example cannot be empty");
         budget.step(500 + 4 * script.length);
-        return {
-          script,
-          shouldMatch: name === "match",
-          at: positionOfItem(site, name, this.names.indexOf(name), index),
-        };
+        return { script, shouldMatch: name === "match", at: this.itemAt(name, index) };
       }),
     );
     return examples ?? [];

@@ -41,9 +41,8 @@ export function useBuiltin(file: SourceFile, uses: PackUses): Callable {
     const call = new CallReader(["pack", "skip", "unless"], values, thread, file);
     const pack = call.read("pack", (value) => packNamed(value, shelf)) as Pack;
     uses.used.add(pack);
-    const ids = call.written("skip");
     for (const [at, id] of (call.texts("skip", () => {}, true) ?? []).entries()) {
-      ruleNamed(id, pack, shelf, ((ids?.kind === "list" && ids.items[at]) || ids)?.at);
+      ruleNamed(id, pack, shelf, call.itemAt("skip", at));
       uses.skip(id);
     }
     call.read("unless", (table) => {

@@ -39,9 +39,9 @@ export function unreadable(words: readonly Word[]): Start {
 }
 
 /** The script that the words make when joined, if they are literal. What sets a shell up starts nothing of note. */
-export function scriptOf(words: readonly Word[], isSh?: boolean): Start[] {
+export function scriptOf(words: readonly Word[], isSh?: boolean, isOpen = false): Start[] {
   const values = valuesOf(words);
-  if (values) return [{ kind: "script", script: values.join(" "), isSh }];
+  if (values) return [{ kind: "script", script: values.join(" "), isSh, isOpen }];
   return words.length === 1 && words[0]?.isSetup ? [] : [unreadable(words)];
 }
 

@@ -113,9 +113,8 @@ function startedBy(meaning: Meaning, invocation: Invocation, input: Input): Star
   const { role, word, syntax } = meaning;
   if (isCommandRole(role)) return startedByRest(meaning, invocation);
   if (isLanguage(role)) return [{ kind: "code", code: word.value ?? word.spelled, language: role }];
-  if (role === "script") return word.value === "" ? [] : scriptOf([word], true);
-  if (role === "open-script")
-    return word.value === "" ? [] : scriptOf([word], true).map((start) => ({ ...start, isOpen: true }));
+  if (role === "script" || role === "open-script")
+    return word.value === "" ? [] : scriptOf([word], true, role === "open-script");
   if (role === "git-alias") return startedByAlias(meaning, invocation.words);
   if (role === "code-file" || role === "shell-file") return startedByFile(meaning, invocation, input);
   if (role !== "program" || word.value === "") return [];

@@ -13,7 +13,7 @@ import { outlineOfPatterns } from "./path-outline.ts";
 import { PatternError, refuse } from "./scanner.ts";
 
 /** Turns a `PatternError` into `invalid-rules`. */
-export function asValid<T>(work: () => T, { source }: Pick<RulescRule, "source"> = {}): T {
+function asValid<T>(work: () => T, { source }: RulescRule): T {
   try {
     return work();
   } catch (error) {
