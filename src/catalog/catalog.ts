@@ -9,7 +9,7 @@
 // so that `git log` decodes nothing of `git rebase`.
 import { RulescError } from "../base/errors.ts";
 import { readIndex, recordAt } from "../generated/catalog.ts";
-import { type Entry, wordsIn } from "./schema.ts";
+import { type Entry, SHELL_PREFIX, wordsIn } from "./schema.ts";
 import { type Lookup, mergeEntries, Syntax, UNKNOWN_PROGRAM, wholeEntry } from "./syntax.ts";
 import { faultsOfEntry } from "./validate.ts";
 
@@ -114,10 +114,19 @@ export class Catalog {
     if (name !== undefined) {
       const syntax = this.syntaxes.get(name) ?? new Syntax(this.entry(name) ?? {}, [name], this.lookup);
       this.syntaxes.set(name, syntax);
-      program = { syntax, family: [...new Set([key, ...this.familyOf(name)])] };
+      program = {
+        syntax,
+        family: [...new Set([key, ...this.familyOf(name)].map((each) => each.replace(SHELL_PREFIX, "")))],
+      };
     }
     if (this.programs.size < MAX_REMEMBERED) this.programs.set(key, program);
     return program;
+  }
+
+  /** The key of the command that a shell itself has under this name in lower case: a cmdlet, an alias or a builtin. */
+  builtinNamed(shell: "powershell" | "cmd", name: string): string | undefined {
+    const own = this.canonicalName(`${shell}:${name}`);
+    return own ?? (shell === "powershell" && this.program(name).syntax.style === "cmdlet" ? name : undefined);
   }
 
   /** A syntax that is no program's, such as that of a declared wrapper. */

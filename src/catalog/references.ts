@@ -17,7 +17,8 @@ function addFaults(entry: Entry, syntax: Syntax, keys: string[], catalog: Catalo
   const checkOptions = (names: string | undefined, ...more: string[]): void => {
     for (const name of wordsIn(names)) if (!syntax.option(name)) fail(`\`options\` does not list \`${name}\``, ...more);
   };
-  for (const key of ["last_options", "looks_past"] as const) checkOptions(entry[key], key);
+  for (const key of ["last_options", "looks_past", "positions", "subject", "piped"] as const)
+    checkOptions(entry[key]?.replace(/\.\.\.$/, ""), key);
   for (const [key, when] of Object.entries(entry.when ?? {})) {
     checkOptions(`${key} ${when.means ?? ""} ${Object.keys(when.roles ?? {}).join(" ")}`, "when", key);
     if (when.means !== undefined && wordsIn(key).length !== 1) fail("`means` is for one option", "when", key);

@@ -44,6 +44,8 @@ export const ROLES = [
   "variable",
   "script",
   "open-script",
+  "powershell-script",
+  "cmd-script",
   "program",
   "code",
   "code-file",
@@ -57,11 +59,23 @@ export const ROLES = [
   "awk",
   "jq",
 ] as const;
-export const STYLES = ["getopt", "go", "find", "npm", "slash", "tar"] as const;
+export const STYLES = ["getopt", "go", "find", "npm", "slash", "tar", "cmdlet"] as const;
 export const NATURES = ["reads", "writes", "changes", "project", "starts", "folder"] as const;
 export const PRINTED = ["folder", "number", "temporary", "hash", "hashes", "setup", "input", "words"] as const;
-export const READERS = ["shell", "eval", "env", "xargs", "find", "trap", "parallel", "sed"] as const;
-export const TRAITS = ["shell", "takes-text", "prints-files", "checker", "in-project"] as const;
+export const READERS = [
+  "shell",
+  "eval",
+  "env",
+  "xargs",
+  "find",
+  "trap",
+  "parallel",
+  "sed",
+  "powershell",
+  "cmd",
+  "start-process",
+] as const;
+export const TRAITS = ["shell", "takes-text", "prints-files", "checker", "in-project", "batch"] as const;
 
 export type Role = (typeof ROLES)[number];
 export type PathRole = (typeof PATH_ROLES)[number];
@@ -103,6 +117,9 @@ export interface Entry extends Behaviour {
   value_options?: string[];
   options_end?: "subcommand" | "operand" | "operand-on-bsd";
   last_options?: string;
+  positions?: string;
+  subject?: string;
+  piped?: string;
   skips?: string;
   assigns?: boolean;
   complete?: boolean;
@@ -137,6 +154,9 @@ export interface OptionSpec {
   /** One for each value that it takes. */
   readonly roles: readonly Role[];
 }
+
+/** The start of a name that holds in one shell only, as in `powershell:rm` and `cmd:rd`. */
+export const SHELL_PREFIX = /^(?:powershell|cmd):/;
 
 export const wordsIn = (text: string | undefined): string[] => text?.match(/\S+/g) ?? [];
 

@@ -22,6 +22,11 @@ export type Lookup = (what: string | NonNullable<Entry["packed"]>[number]) => En
 const UNLISTED = "*?*";
 const NOT_GRAMMAR = ["names", "versioned", "traits", "open_ended", "spellings", "suggested"];
 
+/** Every cmdlet has these. */
+const COMMON_PARAMETERS = `-Verbose,-vb -Debug,-db -ErrorAction,-ea= -WarningAction,-wa= -InformationAction,-infa=
+  -ProgressAction,-proga= -ErrorVariable,-ev= -WarningVariable,-wv= -InformationVariable,-iv= -OutVariable,-ov=
+  -OutBuffer,-ob= -PipelineVariable,-pv=`;
+
 const own = <T>(table: Record<string, T> | undefined, key: string): T | undefined =>
   table && Object.hasOwn(table, key) ? table[key] : undefined;
 
@@ -83,7 +88,10 @@ export class Syntax {
     this.style = this.entry.style ?? parent?.style ?? "getopt";
     const bundlesByStyle = this.style === "getopt" || this.style === "npm" || this.style === "tar";
     this.bundles = this.entry.bundles ?? this.outer?.bundles ?? (path.length > 0 ? bundlesByStyle : undefined);
-    this.listsAllValues = this.entry.value_options !== undefined || parent?.listsAllValues === true;
+    this.listsAllValues =
+      this.entry.value_options !== undefined ||
+      parent?.listsAllValues === true ||
+      (this.style === "cmdlet" && this.entry.options !== undefined);
     this.operands = readOperands(this.entry.operands);
     this.afterDashes = this.entry.after_dashes === undefined ? undefined : readOperands(this.entry.after_dashes);
   }
@@ -97,8 +105,8 @@ export class Syntax {
   private options(): Map<string, OptionSpec> {
     if (this.ownOptions) return this.ownOptions;
     const options = new Map<string, OptionSpec>();
-    for (const spec of wordsIn(this.entry.options).map(readOptionSpec))
-      for (const name of spec.names) options.set(name, spec);
+    const listed = this.style === "cmdlet" ? `${COMMON_PARAMETERS} ${this.entry.options ?? ""}` : this.entry.options;
+    for (const spec of wordsIn(listed).map(readOptionSpec)) for (const name of spec.names) options.set(name, spec);
     for (const name of this.entry.value_options ?? [])
       if (options.get(name)?.arity !== "value") options.set(name, { names: [name], arity: "value", roles: ["text"] });
     return (this.ownOptions = options);
@@ -106,6 +114,21 @@ export class Syntax {
 
   option(name: string): OptionSpec | undefined {
     return this.options().get(name) ?? this.outer?.option(name);
+  }
+
+  /** A cmdlet's, in any case and cut short. Where a beginning fits several, its own go before the common ones. */
+  parameter(written: string): OptionSpec | undefined {
+    const lower = written.toLowerCase();
+    const fitting = new Set<OptionSpec>();
+    for (const [name, spec] of written.length > 1 ? this.options() : []) {
+      if (!name.toLowerCase().startsWith(lower)) continue;
+      if (name.length === lower.length) return spec;
+      fitting.add(spec);
+    }
+    const [only, other] = [...fitting].filter(
+      ({ names }) => fitting.size === 1 || !COMMON_PARAMETERS.includes(names.join()),
+    );
+    return other ? undefined : only;
   }
 
   optionNames(): string[] {
@@ -175,7 +198,7 @@ export class Syntax {
   /** The key in `commands` of the subcommand that the word names. */
   keyOf(word: string): string | undefined {
     const names = this.subcommandNames();
-    const exact = names.get(word);
+    const exact = names.get(word) ?? (this.style === "slash" ? names.get(word.toLowerCase()) : undefined);
     if (exact !== undefined) return exact;
     const mayBeCut = word !== "" && this.entry.abbreviates?.includes("commands");
     for (const { start, key } of this.wildcards) if (word.startsWith(start)) return key;

@@ -25,6 +25,7 @@ import {
   readOptions,
   withDashes,
 } from "./options.ts";
+import { asBound } from "./parameters.ts";
 
 interface Awaited {
   /** `undefined` if the option is not known. */
@@ -148,7 +149,7 @@ export class Arguments {
     this.guesses = guesses;
     this.work = work;
     const { place, operands, implied } = this.spelledOut(opened({ at: 1, isBegun: false }, syntax, 0, 0), 0);
-    this.words = withDashes(words, place.syntax);
+    this.words = place.syntax.style === "cmdlet" ? asBound(words, place.syntax, work) : withDashes(words, place.syntax);
     this.opening = { to: this.point(place), operands: operands.slice(1), implied };
   }
 
@@ -185,7 +186,7 @@ export class Arguments {
   private read(point: Point, word: Word): Move[] {
     const { awaited, syntax, isClosed } = point;
     if (awaited) return awaited.isGuess && mustBeOption(word) ? [] : [this.takeValue(point, awaited, word)];
-    if (isClosed) return this.takeOperand(point, word);
+    if (isClosed || (word.isOperand && syntax.style === "cmdlet")) return this.takeOperand(point, word);
     if (word.value === "--") return [this.takeDashes(point)];
     // A lone dash is standard input to a program that has operands, and an old option to env.
     const isOperand = word.value === "-" && syntax.entry.operands !== undefined && !syntax.option("-");

@@ -138,7 +138,7 @@ const isTreeRole = ({ role, isRecursive, option }: Meaning): boolean =>
 
 /** A destination is written itself, or is a folder that gets the names of the other operands. */
 function effectsOfDestination(
-  { word, option, isRecursive, at }: Meaning,
+  { word, option, isRecursive, at, syntax }: Meaning,
   { meanings, folders }: Setting,
 ): PathEffect[] {
   const sources = meanings.filter(
@@ -147,7 +147,7 @@ function effectsOfDestination(
   const isTree = isRecursive === true || sources.some((source) => source.role !== "link" && isTreeRole(source));
   // `a/.` and rsync's `a/` stand for what `a` holds.
   const isOnlyFolder =
-    (option !== undefined || /(?:^|\/)\.\.?\/?$|^~\/?$/.test(word.spelled)) &&
+    ((option !== undefined && syntax.style !== "cmdlet") || /(?:^|\/)\.\.?\/?$|^~\/?$/.test(word.spelled)) &&
     sources.length > 0 &&
     sources.every((source) => !/(?:^|\/)\.{0,2}$/.test(source.word.spelled));
   return folders.flatMap((folder) => {

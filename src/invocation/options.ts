@@ -19,8 +19,6 @@ export interface Option {
 export interface Guesses {
   readonly bundles?: boolean | undefined;
   readonly takesValue?: Readonly<Record<string, boolean>>;
-  /** As a cmdlet does: `-Rec` may be `-Recurse`. */
-  readonly cutsAnyName?: boolean;
   readonly isBsd?: boolean;
 }
 
@@ -67,6 +65,11 @@ function asNpmReads(word: string, syntax: Syntax): string {
 function normalized(word: string, syntax: Syntax): string {
   if (syntax.style === "go") return word.replace(/^--(?=.)/, "-");
   if (syntax.style === "npm") return asNpmReads(word, syntax);
+  if (syntax.style === "cmdlet")
+    return word.replace(
+      /^([^:=]+)([:=]?)/,
+      (_, name: string, mark: string) => (syntax.parameter(name)?.names[0] ?? name) + (mark && "="),
+    );
   return syntax.style === "slash"
     ? word.replace(
         /^(?:\/\/?|-)([^:=]*):?/,

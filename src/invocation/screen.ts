@@ -11,6 +11,8 @@ import { mayBe, mayBeOption, type Word } from "../script/word.ts";
 const OTHER_STARTING = new Set<string>([
   "script",
   "open-script",
+  "powershell-script",
+  "cmd-script",
   "program",
   "code-file",
   "shell-file",

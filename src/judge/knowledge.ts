@@ -65,7 +65,7 @@ export class Knowledge implements ReadingSettings {
     this.scope = scope;
     this.catalog = catalogOf(scope.programs);
     this.rulebook = new Rulebook(parts.views, scope);
-    this.cmdlet = this.catalog.syntaxOf({ bundles: false }, "cmdlet");
+    this.cmdlet = this.catalog.syntaxOf({ style: "cmdlet" }, "cmdlet");
     const withAllowed = (access: "read" | "set", listed: ReadonlySet<string>): Names => ({
       has: (name) => listed.has(name) || allowsVariable({ access, name }, this.rulebook),
     });

@@ -252,7 +252,7 @@ class Search {
     }
     if (same(name, token)) return "yes";
     if (spec) return [spec, ...syntax.meaningOf(spec)].some(({ names }) => names.includes(token)) ? "yes" : "no";
-    const mayBeCut = arity === undefined && (name.startsWith("--") ? name.length > 2 : this.args.guesses.cutsAnyName);
+    const mayBeCut = syntax.style === "cmdlet" || (arity === undefined && name.startsWith("--") && name.length > 2);
     const isLonger = (other: string): boolean => other.length > name.length && same(name, other.slice(0, name.length));
     return mayBeCut && syntax.spellingsOf(token).some(isLonger) ? "maybe" : "no";
   }

@@ -55,13 +55,7 @@ export class Subject {
     let graph = this.graphs?.get(id);
     if (!graph) {
       const syntax = asCmdlet ? knowledge.cmdlet : knowledge.catalog.program(this.key).syntax;
-      graph = new Arguments(
-        this.words,
-        syntax,
-        knowledge.catalog,
-        work,
-        asCmdlet ? { ...guesses, cutsAnyName: true } : guesses,
-      );
+      graph = new Arguments(this.words, syntax, knowledge.catalog, work, guesses);
       (this.graphs ??= new Map()).set(id, graph);
     }
     return graph;

@@ -22,10 +22,12 @@ export interface Word {
   readonly holes?: readonly Hole[] | undefined;
   /** It is what a program prints to set a shell up, as `$(ssh-agent)` is. */
   readonly isSetup?: boolean;
-  /** It cannot start with `-`, though its start is unknown. */
+  /** It is no option: it cannot start with `-` though its start is unknown, or it is a value that a cmdlet is given. */
   readonly isOperand?: boolean;
   /** With the hole `below`: its last name fits one of these, in the notation of paths. */
   readonly names?: readonly string[] | undefined;
+  /** In PowerShell: the members of a comma list, or the values that follow `-Name:`. */
+  readonly items?: readonly Word[] | undefined;
   /** A further test on what it can be. */
   readonly admits?: ((value: string) => boolean) | undefined;
 }

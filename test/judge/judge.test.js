@@ -156,7 +156,7 @@ test("PowerShell is judged caselessly, but an allowed letter keeps its case", ()
     "get-item -path a": "allow",
     "git branch -D x": undefined,
     "REMOVE-ITEM x -recurse": "forbidden",
-    "Remove-Item x -Rec": "prompt",
+    "Remove-Item x -Rec": "forbidden",
     "Remove-Item x -Force -Verbose -Exclude y": undefined,
     "npm.cmd publish": "forbidden",
     "& 'Remove`-Item' $x": "prompt",
