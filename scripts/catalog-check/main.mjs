@@ -7,7 +7,7 @@ import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { Catalog } from "../../src/catalog/catalog.ts";
-import { wordsIn } from "../../src/catalog/schema.ts";
+import { SHELL_PREFIX, wordsIn } from "../../src/catalog/schema.ts";
 import { pack, readEntries } from "../catalog-files.mjs";
 import { helpOf } from "./ask-help.mjs";
 import { compareWithHelp } from "./help-faults.mjs";
@@ -28,6 +28,8 @@ const subcommandsOf = (syntax) =>
     .map((name) => syntax.subcommand(name));
 /** An entry with `same_as` has no grammar of its own, and is not counted. */
 const entriesIn = (syntax) => (syntax.entry.same_as ? [] : [syntax, ...subcommandsOf(syntax).flatMap(entriesIn)]);
+/** A part of PowerShell or of cmd is no file to run. test/catalog/cmdlets.test.js checks the cmdlets. */
+const isBuiltIn = ({ style, path }) => style === "cmdlet" || SHELL_PREFIX.test(path[0]);
 const onlyReads = ({ entry }) => entry.nature === "reads";
 
 function installedIn(folder) {
@@ -104,9 +106,10 @@ const { values, positionals } = parseArgs({
 });
 const { index, records } = pack(readEntries());
 const catalog = new Catalog([], { index, recordAt: (start, length) => records.slice(start, start + length) });
-const programs = (positionals.length > 0 ? positionals : catalog.names()).map((name) => {
+const programs = (positionals.length > 0 ? positionals : catalog.names()).flatMap((name) => {
   const { syntax } = catalog.program(name);
-  return syntax.path.length > 0 ? syntax : stop(`the catalog has no program ${JSON.stringify(name)}`);
+  if (syntax.path.length === 0) stop(`the catalog has no program ${JSON.stringify(name)}`);
+  return isBuiltIn(syntax) ? [] : syntax;
 });
 
 const run = sandboxOn([...(values.install ? installedIn(values.install) : []), process.env.PATH].join(":"));
