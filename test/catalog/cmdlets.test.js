@@ -25,7 +25,8 @@ $described = foreach ($command in Get-Command -Name @($input) -CommandType Cmdle
     sets = @($command.ParameterSets.ForEach{
       $placed = $_.Parameters.Where{ $_.Position -ge 0 -or $_.ValueFromRemainingArguments }
       $ordered = @($placed | Sort-Object { $_.Position -lt 0 }, Position)
-      ($ordered.ForEach{ "-$($_.Name)" } -join ' ') + $(if ($ordered.ValueFromRemainingArguments -contains $true) { '...' })
+      $more = if ($ordered.ValueFromRemainingArguments -contains $true) { '...' }
+      ($ordered.ForEach{ "-$($_.Name)" } -join ' ') + $more
     })
   }
 }
