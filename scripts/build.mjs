@@ -16,7 +16,7 @@ const entries = {
   programs: "src/codex/classify/index.ts",
 };
 
-function generateParser() {
+function generateStarlarkParser() {
   const grammar = readFileSync("grammar/starlark.peggy", "utf8");
   writeFileSync("src/generated/starlark.js", peggy.generate(grammar, { output: "source", format: "es" }));
   writeFileSync(
@@ -28,6 +28,12 @@ export class SyntaxError extends Error {
 }
 `,
   );
+}
+
+function generatePowerShellParser() {
+  const grammar = readFileSync("grammar/powershell.peggy", "utf8");
+  writeFileSync("src/generated/powershell.js", peggy.generate(grammar, { output: "source", format: "es" }));
+  writeFileSync("src/generated/powershell.d.ts", "export function parse(input: string, options: object): unknown;\n");
 }
 
 function embedPacks() {
@@ -43,7 +49,8 @@ function embedPacks() {
 
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("src/generated", { recursive: true });
-generateParser();
+generateStarlarkParser();
+generatePowerShellParser();
 embedPacks();
 writeFileSync(
   "src/generated/default-table.ts",

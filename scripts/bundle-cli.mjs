@@ -1,5 +1,6 @@
 // The command line starts faster as CommonJS, and faster still if it reads no code that it will not run. So every
-// `import()` of ours becomes a bundle of its own, unbash is read only when a script needs it, and re2js when a rule does.
+// `import()` of ours becomes a bundle of its own, unbash and the readers of PowerShell and cmd are read only when a script
+// needs them, and re2js when a rule does.
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -18,7 +19,10 @@ const LAZY_UNBASH = `
   export const parse = (text) => (unbash ??= require("./unbash.cjs")).parse(text);
   export const forEachChild = (node, visit) => unbash.forEachChild(node, visit);`;
 const LAZY_RE2JS = `export const RE2JS = { compile: (pattern) => require("re2js").RE2JS.compile(pattern) };`;
-const LAZY = { unbash: LAZY_UNBASH, re2js: LAZY_RE2JS, nothing: "" };
+const LAZY_WINDOWS = `
+  export const readPowerShell = (...args) => require("./windows.cjs").readPowerShell(...args);
+  export const readCmd = (...args) => require("./windows.cjs").readCmd(...args);`;
+const LAZY = { unbash: LAZY_UNBASH, windows: LAZY_WINDOWS, re2js: LAZY_RE2JS, nothing: "" };
 
 /**
  * msgpackr's reader without `eval` is CommonJS, of which no bundler can drop the unused part: a tenth of the runtime.
@@ -33,6 +37,7 @@ export async function bundleCli({ version, dependencies }, catalog) {
   const entries = new Map([
     ["main", "src/cli/main.ts"],
     ["unbash", createRequire(import.meta.url).resolve("unbash")],
+    ["windows", resolve("src/script/windows.ts")],
   ]);
   const splitAtImports = {
     name: "split",
@@ -46,7 +51,8 @@ export async function bundleCli({ version, dependencies }, catalog) {
         entries.set(name, source);
         return { path: `./${name}.cjs`, external: true };
       });
-      bundler.onResolve({ filter: /^\.\/unbash\.cjs$/ }, () => ({ external: true }));
+      bundler.onResolve({ filter: /^\.\.\/script\/windows\.ts$/ }, () => ({ path: "windows", namespace: "lazy" }));
+      bundler.onResolve({ filter: /^\.\/(unbash|windows)\.cjs$/ }, () => ({ external: true }));
       bundler.onResolve({ filter: /^unbash$/ }, () => ({ path: "unbash", namespace: "lazy" }));
       bundler.onResolve({ filter: /^re2js$/ }, ({ namespace }) =>
         namespace === "lazy" ? { external: true } : { path: "re2js", namespace: "lazy" },

@@ -18,7 +18,7 @@ export function predictedEffects(words, catalog, { cwd, home }) {
   const knowledge = { catalog, harmlessEnv: new Set(), declaredWrappers: () => [], wrapperNames: () => [] };
   const collector = new Collector(knowledge, new Work());
   const script = words.map(quoted).join(" ");
-  collector.read([{ kind: "script", script }], [cwd], home);
+  collector.read([{ kind: "script", script }], [cwd], { home, dialect: { shell: "bash", isWindows: false } });
   return collector.outermost.slice(0, 1).flatMap((command) => effectsOf(command, new Work()));
 }
 

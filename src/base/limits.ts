@@ -21,6 +21,12 @@ export class Work {
     this.left -= units;
     if (this.left < 0) throw new PastLimit("work that one reading may take");
   }
+
+  /** For code in a bundle of its own, whose copy of `PastLimit` nobody would know. */
+  spendAt(depth: number, units: number): void {
+    checkDepth(depth);
+    this.spend(units);
+  }
 }
 
 export function checkSize(text: string): void {

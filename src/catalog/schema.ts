@@ -19,6 +19,8 @@ export const PATH_ROLES = [
 export const LANGUAGES = ["python", "javascript", "perl", "ruby", "php", "other-code"] as const;
 /** An argument with one of these roles starts a command that all the words after it belong to. */
 export const COMMAND_ROLES = ["command", "package", "module", "joined", "template"] as const;
+/** Text that a shell runs. */
+export const SCRIPT_ROLES = ["script", "open-script", "powershell-script", "cmd-script"] as const;
 export const ROLES = [
   ...PATH_ROLES,
   ...LANGUAGES,
@@ -42,10 +44,7 @@ export const ROLES = [
   "requirement",
   "target",
   "variable",
-  "script",
-  "open-script",
-  "powershell-script",
-  "cmd-script",
+  ...SCRIPT_ROLES,
   "program",
   "code",
   "code-file",
@@ -155,8 +154,8 @@ export interface OptionSpec {
   readonly roles: readonly Role[];
 }
 
-/** The start of a name that holds in one shell only, as in `powershell:rm` and `cmd:rd`. */
-export const SHELL_PREFIX = /^(?:powershell|cmd):/;
+/** The start of a name that holds in one shell only, as in `powershell:rm` and `cmd:rd`; `windows:` is for both. */
+export const SHELL_PREFIX = /^(?:powershell|cmd|windows):/;
 
 export const wordsIn = (text: string | undefined): string[] => text?.match(/\S+/g) ?? [];
 
@@ -195,6 +194,7 @@ const among =
   (role: Role | undefined): role is T =>
     roles.includes(role as T);
 
+export const isScriptRole = among(SCRIPT_ROLES);
 export const isPathRole = among(PATH_ROLES);
 export const isLanguage = among(LANGUAGES);
 export const isCommandRole = among(COMMAND_ROLES);

@@ -4,7 +4,7 @@ import type { Catalog } from "../catalog/catalog.ts";
 import { isPathRole } from "../catalog/schema.ts";
 import type { Syntax } from "../catalog/syntax.ts";
 import type { Path } from "../script/paths.ts";
-import type { Assignment, Names, Problem, Span, Step, VariableUse } from "../script/step.ts";
+import type { Assignment, Dialect, Names, Problem, Span, Step, VariableUse } from "../script/step.ts";
 import type { Word } from "../script/word.ts";
 import { type Effect, effectsOfInvocation, effectsOfRedirections } from "./effects.ts";
 import type { Use } from "./invocation.ts";
@@ -24,7 +24,7 @@ export interface ReadingSettings {
 export interface Command {
   readonly step: Step;
   readonly words: readonly Word[];
-  /** The `programKey` of its first word, if that is known. */
+  /** The `programKey` of its first word, if that is known; or the step's builtin. */
   readonly key: string | undefined;
   /** Why it may not be started at all. */
   readonly doubt: string | undefined;
@@ -32,6 +32,7 @@ export interface Command {
   readonly needsMatch: boolean;
   /** What `~` is where it runs. */
   readonly home: string | undefined;
+  readonly dialect: Dialect;
   /** Absent if the catalog lacks the program. */
   program: KnownProgram | undefined;
   /** It stands for any command at all, for this reason. */
@@ -98,7 +99,7 @@ export function ownEffectsOf(command: Command, folders: readonly Path[], work: W
   const { words, program, unreadable, isFile } = command;
   if (!program) return [{ kind: unreadable !== undefined || isFile ? "code" : "unknown" }];
   const invocation = program.invocation(work);
-  const working = workingFolders(invocation, folders, physical);
+  const working = workingFolders(invocation, folders, command, physical);
   const length = working.reduce((sum, folder) => sum + 200 + folder.length, 0);
   work.spend((invocation.uses.length * length) / 8);
   const own = effectsOfInvocation(invocation, command, usesOfEnvironment(command, program.syntax, work), working);

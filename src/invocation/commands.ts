@@ -8,6 +8,7 @@ import { quoted } from "../base/show.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { isLanguage, type Language } from "../catalog/schema.ts";
 import { type Syntax, UNKNOWN_PROGRAM } from "../catalog/syntax.ts";
+import { executableKey } from "../runtime/match/paths.ts";
 import { programKey } from "../runtime/table/table.ts";
 import { asDashReads } from "../script/bash/dash.ts";
 import { evaluatedTexts, readBash } from "../script/bash/read.ts";
@@ -16,22 +17,28 @@ import { type Path, UNKNOWN_PATH } from "../script/paths.ts";
 import { foldersOf } from "../script/shell-state.ts";
 import {
   type Assignment,
+  type Dialect,
   type Input,
   NO_INPUT,
   type Session,
+  type Shell,
   type Span,
   type Step,
   UNKNOWN_SYNTAX,
   type VariableUse,
 } from "../script/step.ts";
+import { readCmd, readPowerShell } from "../script/windows.ts";
+import { isPlainDialect, pathsSpelledBy, type Speller } from "../script/windows-paths.ts";
 import { anyWords, doubtAbout, knownWord, textOf, type Word, withStart } from "../script/word.ts";
 import { type Block, type Command, emptyBlock, type Reading, type ReadingSettings } from "./command.ts";
 import { type Physical, workingFolders } from "./meanings.ts";
+import { boundBy } from "./parameters.ts";
 import { printedBy } from "./printed.ts";
 import { invoke, isNamesake, KnownProgram, keyOf, mayHaveKey } from "./programs.ts";
 import { unwrapFind } from "./readers/find.ts";
 import { commandsIn } from "./readers/inline-code.ts";
 import { unwrapShell } from "./readers/shell.ts";
+import { lineOfBatchFile, unwrapCmd, unwrapPowerShell, unwrapStartProcess } from "./readers/windows.ts";
 import { mayStart } from "./screen.ts";
 import { isUnreadableInput, type Start, scriptOf, type Unwrapped } from "./start.ts";
 import { startedByEnvironment, unwrap } from "./unwrap.ts";
@@ -48,6 +55,7 @@ interface Place {
   readonly guess: "script" | "match" | undefined;
   /** The shell is `sh`, which `eval` and `trap` inherit. */
   readonly isSh: boolean;
+  readonly dialect: Dialect;
   readonly folders: readonly Path[];
   readonly home: string | undefined;
   readonly keepsEnvironment: boolean;
@@ -60,6 +68,20 @@ interface Place {
 const COMMAND_COST = 80;
 const WORD_COST = 12;
 const NONE: readonly never[] = [];
+
+const READERS = { bash: readBash, powershell: readPowerShell, cmd: readCmd };
+const ELSEWHERE: Dialect = { shell: "bash", isWindows: false };
+
+function withPlainTargets(step: Step, place: Place): Step {
+  if (step.redirections.length === 0 || isPlainDialect(place.dialect)) return step;
+  const redirections = step.redirections.flatMap((redirection) =>
+    pathsSpelledBy(redirection.target, step.folders, place, place.dialect.shell === "powershell").map((target) => ({
+      ...redirection,
+      target,
+    })),
+  );
+  return { ...step, redirections };
+}
 
 const perhapsMoved = (place: Place): Place => ({ ...place, folders: foldersOf([...place.folders, UNKNOWN_PATH]) });
 
@@ -97,6 +119,8 @@ export class Collector implements Reading {
       harmlessEnv,
       publicEnv,
       printedBy: (words) => printedBy(words, catalog, work),
+      builtinNamed: (shell, name) => catalog.builtinNamed(shell, name),
+      bind: (builtin, words) => boundBy(words, catalog.program(builtin).syntax, work),
       tampered: new Set(),
       functions: new Set(),
       quotedTexts: [],
@@ -118,7 +142,7 @@ export class Collector implements Reading {
   }
 
   /** `whole` is the place of all the text. Throws `PastLimit`. */
-  read(starts: readonly Start[], folders: readonly Path[], home: string | undefined, whole: Span): void {
+  read(starts: readonly Start[], folders: readonly Path[], { home, dialect }: Speller, whole: Span): void {
     const place: Place = {
       block: this.top,
       parent: undefined,
@@ -126,6 +150,7 @@ export class Collector implements Reading {
       doubt: undefined,
       guess: undefined,
       isSh: false,
+      dialect,
       folders,
       home,
       keepsEnvironment: true,
@@ -143,10 +168,11 @@ export class Collector implements Reading {
       this.lasting.length = 0;
       for (const { file, language, place: own } of this.filesRun) {
         this.work.spend(COMMAND_COST + own.folders.join("").length);
-        for (const { text, isLiteral } of this.written.take(file, own.folders)) {
+        for (const { text, isLiteral } of this.written.take(file, own.folders, own)) {
           isDone = false;
           this.readFile(
             text,
+            file,
             language,
             isLiteral ? own : { ...own, doubt: own.doubt ?? `the script writes ${quoted(textOf(file))} and runs it` },
           );
@@ -157,10 +183,11 @@ export class Collector implements Reading {
     }
   }
 
-  private guess(script: string, place: Place, why: string): void {
+  private guess(script: string, place: Place, why: string, shell: Shell = "bash"): void {
     const guess = place.guess ?? "script";
     this.readScript(script, {
       ...place,
+      dialect: { ...place.dialect, shell },
       block: emptyBlock(),
       nesting: place.nesting + 1,
       doubt: place.doubt ?? why,
@@ -168,13 +195,15 @@ export class Collector implements Reading {
     });
   }
 
-  private readFile(text: string, given: Language | undefined, place: Place): void {
+  private readFile(text: string, file: Word, given: Language | undefined, place: Place): void {
     const [, interpreter = ""] = /^#!\s*(?:\S*\/env\s+)?(\S+)/.exec(text) ?? [];
     const { input } = this.catalog.program(programKey(interpreter)).syntax.entry;
     const language = given ?? (isLanguage(input) ? input : undefined);
+    const [extension, isBatch] = /\.(?:ps1|(bat|cmd))$/i.exec(file.pieces.at(-1) ?? "") ?? [];
+    const shell = extension === undefined ? "bash" : isBatch ? "cmd" : "powershell";
     const start: Start = language
       ? { kind: "code", code: text, language }
-      : { kind: "script", script: text, isSh: false };
+      : { kind: "script", script: text, isSh: false, shell };
     this.follow(start, { ...place, guess: place.guess ?? "script", input: NO_INPUT });
   }
 
@@ -195,7 +224,10 @@ export class Collector implements Reading {
         this.addCommand(this.stepOf([anyWords(start.text)], place), place).unreadable = start.why;
         break;
       case "script": {
-        const inShell = (start.isSh ?? place.isSh) === place.isSh ? place : { ...place, isSh: !place.isSh };
+        const { shell = "bash", isSh = shell === "bash" && place.isSh } = start;
+        const isWindows = place.dialect.isWindows || start.isWindows === true;
+        const isSame = isSh === place.isSh && shell === place.dialect.shell && isWindows === place.dialect.isWindows;
+        const inShell = isSame ? place : { ...place, isSh, dialect: { shell, isWindows } };
         this.readScript(start.script, inShell);
         // `git grep -Otee` empties the files that it finds, though `tee` alone does nothing.
         if (start.isOpen && !NO_OPS.has(start.script.trim())) {
@@ -236,7 +268,10 @@ export class Collector implements Reading {
     if (!file) return;
     this.filesRun.push({ file, language, place });
     if (file.count === "any" || (language ? file.value === undefined : file.pieces.join("") === "")) return;
-    const program = file.value?.includes("/") === false ? knownWord(`./${file.value}`, file.text, file.spelled) : file;
+    const program =
+      file.value !== undefined && !/[\\/]/.test(file.value)
+        ? knownWord(`./${file.value}`, file.text, file.spelled)
+        : file;
     this.addCommand(this.stepOf([program, ...args], place), place).isFile = true;
   }
 
@@ -257,20 +292,22 @@ export class Collector implements Reading {
   }
 
   private readScript(script: string, place: Place): void {
-    const { folders, home, keepsEnvironment, nesting, isSh, block, guess, span, doubt } = place;
+    const { folders, home, keepsEnvironment, nesting, isSh, dialect, block, guess, span, doubt } = place;
     // Of several commands, the first may take any part of the input.
     const { texts, source } = place.input;
     const input =
       texts.length === 0 || /^[\w ./=:@+-]*$/.test(script) ? place.input : { texts, source: source ?? "file" };
-    readBash(script, this.session, {
+    READERS[dialect.shell](script, this.session, {
       folders,
       home,
       keepsEnvironment,
       nesting,
       isSh,
+      dialect,
       input,
       span,
-      onStep: (step) => this.addStep(step, place),
+      onStep: (step) =>
+        this.addStep(withPlainTargets(step, place), step.isAside ? { ...place, block: emptyBlock() } : place),
       // The parts of a construct that has been named already need no sentence of their own.
       onProblem: (problem, at) =>
         (problem.sentence !== UNKNOWN_SYNTAX || block.problems.length === 0) &&
@@ -282,16 +319,17 @@ export class Collector implements Reading {
     });
   }
 
-  private addCommand(step: Step, { block, parent, doubt, guess, home }: Place): Command {
+  private addCommand(step: Step, { block, parent, doubt, guess, home, dialect }: Place): Command {
     checkDepth(step.nesting);
     this.work.spend(COMMAND_COST + WORD_COST * step.words.length);
     const command: Command = {
       step,
       words: step.words,
-      key: step.words[0] && keyOf(step.words[0]),
+      key: step.builtin ?? (step.words[0] && keyOf(step.words[0])),
       doubt: doubt ?? step.doubt,
       needsMatch: guess === "match",
       home,
+      dialect,
       program: undefined,
       unreadable: undefined,
       isFile: false,
@@ -313,7 +351,8 @@ export class Collector implements Reading {
 
   private addStep(step: Step, outer: Place): void {
     for (const assignment of step.assignments) {
-      if (outer.guess !== "match") this.noteSetting(assignment.name, step, outer.doubt ?? step.doubt);
+      if (outer.guess !== "match" && outer.dialect.shell === "bash")
+        this.noteSetting(assignment.name, step, outer.doubt ?? step.doubt);
       if (step.lasts) this.exported.push(assignment);
       if (step.lasts && /^[A-Z]/.test(assignment.name)) this.lasting.push(assignment);
     }
@@ -323,6 +362,7 @@ export class Collector implements Reading {
       if (step.redirections.length === 0 || outer.guess === "match") return;
       this.bareSteps.push(outer.doubt === undefined ? step : { ...step, doubt: outer.doubt });
       outer.block.bareSteps.push(step);
+      if (outer.dialect.shell === "powershell") this.written.noteRedirected(step, outer);
       return;
     }
     const command = this.addCommand(step, outer);
@@ -334,6 +374,7 @@ export class Collector implements Reading {
       doubt: command.doubt,
       guess: outer.guess,
       isSh: outer.isSh,
+      dialect: outer.dialect,
       folders,
       home: outer.home,
       keepsEnvironment: outer.keepsEnvironment,
@@ -342,19 +383,17 @@ export class Collector implements Reading {
       span: step,
     };
     const { key } = command;
-    if (program.pieces.length > 1 || program.value?.includes("/"))
+    if (program.pieces.length > 1 || /[\\/]|\.(?:bat|cmd)$/.test(program.value ?? ""))
       this.filesRun.push({ file: program, language: undefined, place });
     if (key === undefined) {
       this.addUnknownProgram(program, command, place);
       return;
     }
-    if (outer.parent) {
-      const change = changeBy(words);
-      this.session.evaluatesText ||= change.kind === "anything" && change.evaluatesText;
-    }
-    for (const name of variablesSetBy(words)) this.noteSetting(name, step, command.doubt);
-    if (key === "alias") this.guessAliases(words, place);
-    const { syntax } = this.catalog.program(key);
+    const { shell, isWindows } = outer.dialect;
+    if (shell === "bash") this.noteBuiltin(command, place, outer.parent !== undefined);
+    const name = shell !== "bash" || isWindows ? executableKey(key, "windows") : key;
+    const { syntax } = this.catalog.program(name);
+    if (isWindows && step.builtin === undefined) this.addWindowsReadings(command, name, syntax, outer);
     this.written.note(command);
     if (syntax !== UNKNOWN_PROGRAM) {
       command.program = new KnownProgram(words, syntax, this.catalog);
@@ -369,10 +408,35 @@ export class Collector implements Reading {
     }
   }
 
-  private unwrapped(program: KnownProgram, { input }: Step): Unwrapped {
+  private noteBuiltin({ words, key, step, doubt }: Command, place: Place, isWrapped: boolean): void {
+    if (isWrapped) {
+      const change = changeBy(words);
+      this.session.evaluatesText ||= change.kind === "anything" && change.evaluatesText;
+    }
+    for (const name of variablesSetBy(words)) this.noteSetting(name, step, doubt);
+    if (key === "alias") this.guessAliases(words, place);
+  }
+
+  /** The name may be that of a batch file, or of a program of Windows that is not the one of Unix. */
+  private addWindowsReadings({ words, key = "", step }: Command, name: string, syntax: Syntax, place: Place): void {
+    const isNative = place.dialect.shell !== "bash";
+    const builtin = isNative ? this.catalog.builtinNamed("windows", name) : undefined;
+    if (builtin) this.addStep({ ...step, builtin, redirections: NONE }, place);
+    const isBatch = /\.(?:bat|cmd)$/.test(key) || (isNative && syntax.entry.traits?.includes("batch"));
+    const line = isBatch ? lineOfBatchFile(words.slice(1)) : undefined;
+    if (line === undefined) return;
+    const sentence = `${quoted(name)} may be a batch file, whose arguments cmd reads as a part of its line`;
+    place.block.problems.push({ problem: { sentence }, span: step });
+    this.guess(`echo ${line}`, { ...place, folders: step.folders, span: step }, sentence, "cmd");
+  }
+
+  private unwrapped(program: KnownProgram, { step: { input }, dialect, key = "" }: Command): Unwrapped {
     const { syntax, words } = program;
     const { reader } = syntax.entry;
     if (reader === "shell") return unwrapShell(syntax.path[0] ?? "", words, input, this.session.mayBeFed);
+    if (reader === "powershell") return unwrapPowerShell(key, words, input, dialect);
+    if (reader === "cmd") return unwrapCmd(words, input, dialect);
+    if (reader === "start-process") return unwrapStartProcess(words, syntax, this.work);
     if (reader === "find") return unwrapFind(words, syntax, this.work);
     if (reader === "eval") return { starts: scriptOf(words.slice(words[1]?.value === "--" ? 2 : 1)) };
     const unwrapped = unwrap(program.invocation(this.work), input, this.work);
@@ -392,7 +456,7 @@ export class Collector implements Reading {
 
   private addStarted(command: Command, program: KnownProgram, place: Place): void {
     const { syntax } = program;
-    const { transparent, shaping, environment } = syntax.entry;
+    const { transparent, shaping, environment, reader } = syntax.entry;
     if (environment && !this.environmentReaders.has(syntax)) this.environmentReaders.set(syntax, { program, place });
     if (environment) {
       this.work.spend(this.exported.length);
@@ -400,14 +464,10 @@ export class Collector implements Reading {
     }
     const byEnvironment = environment ? startedByEnvironment(program, place.assignments, this.work) : NONE;
     if (byEnvironment.length === 0 && !mayStart(command.words, syntax, this.work)) return;
-    const { starts, problem, variables = NONE } = this.unwrapped(program, command.step);
+    const { starts, problem, variables = NONE } = this.unwrapped(program, command);
     for (const start of byEnvironment) starts.push(start);
     const kind =
-      transparent !== undefined
-        ? "transparent"
-        : shaping !== undefined || syntax.entry.reader === "find"
-          ? "utility"
-          : undefined;
+      transparent !== undefined ? "transparent" : shaping !== undefined || reader === "find" ? "utility" : undefined;
     command.wrapper = kind;
     command.problem = problem === undefined ? this.problemOfSetting(variables) : { sentence: problem };
     for (const word of variables)
@@ -417,11 +477,13 @@ export class Collector implements Reading {
     command.starts = starts;
     const invocation = program.invocation(this.work);
     const isElsewhere = invocation.syntaxes.some(({ entry }) => entry.elsewhere);
+    const isOfWindows = syntax.style === "cmdlet" || reader === "powershell" || reader === "cmd";
     const within: Place = {
       ...place,
-      folders: isElsewhere ? [UNKNOWN_PATH] : workingFolders(invocation, place.folders, this.physical),
+      folders: isElsewhere ? [UNKNOWN_PATH] : workingFolders(invocation, place.folders, place, this.physical),
+      dialect: isElsewhere ? ELSEWHERE : place.dialect,
       home: isElsewhere ? undefined : place.home,
-      keepsEnvironment: place.keepsEnvironment && kind !== undefined && problem === undefined,
+      keepsEnvironment: place.keepsEnvironment && (isOfWindows || (kind !== undefined && problem === undefined)),
       assignments:
         variables.length === 0 ? place.assignments : [...place.assignments, ...variables.flatMap(assignmentIn)],
     };
@@ -445,7 +507,7 @@ export class Collector implements Reading {
     const { syntax } = this.catalog.program(name);
     const further = program.count === "one" ? [] : [{ ...program, count: "any" as const }];
     const words = [knownWord(name), ...further, ...command.words.slice(1)];
-    return this.unwrapped(new KnownProgram(words, syntax, this.catalog), command.step).starts.length > 0;
+    return this.unwrapped(new KnownProgram(words, syntax, this.catalog), { ...command, key: name }).starts.length > 0;
   }
 
   private guessAliases(words: readonly Word[], place: Place): void {

@@ -13,10 +13,11 @@ import {
   UNKNOWN_PATH,
 } from "../script/paths.ts";
 import type { Redirection, Step } from "../script/step.ts";
+import { type Speller, serverOf } from "../script/windows-paths.ts";
 import { knownWord, outlineOf, textOf, type Word, withStart } from "../script/word.ts";
 import { hostIn, likelyHostsIn } from "./hosts.ts";
 import type { Invocation, Use } from "./invocation.ts";
-import { type Meaning, meaningsOf, strayUrlsIn } from "./meanings.ts";
+import { type Meaning, meaningsOf, strayUrlsIn, withPlainPaths } from "./meanings.ts";
 import { type Names, namesInOptions } from "./name-filters.ts";
 import { namesDeletedBy } from "./readers/find.ts";
 import { backupsOf } from "./readers/languages.ts";
@@ -232,13 +233,15 @@ function effectOfStart(start: Start): Effect[] {
 /** `words` are the command's own, `more` the uses of its environment, and `folders` those in which it works. */
 export function effectsOfInvocation(
   invocation: Invocation,
-  { words, starts }: { words: readonly Word[]; starts: readonly Start[] },
+  command: Speller & { words: readonly Word[]; starts: readonly Start[] },
   more: readonly Use[],
   folders: readonly Path[],
 ): Effect[] {
   const { uses, syntaxes, natures, inputs, hasUnknownOption, openAt } = invocation;
+  const { words, starts } = command;
   const backups = syntaxes.some(({ entry }) => entry.reader === "sed") ? backupsOf(uses) : [];
-  const meanings = [...uses, ...strayUrlsIn(uses), ...backups, ...more].flatMap(meaningsOf);
+  const spelled = [...uses, ...strayUrlsIn(uses), ...backups, ...more].flatMap(meaningsOf);
+  const meanings = withPlainPaths(spelled, folders, command);
   const find = syntaxes.find(({ entry }) => entry.reader === "find");
   const setting = { meanings, folders, deleted: find && namesDeletedBy(words, find), ...namesInOptions(uses) };
   const readsCode = inputs.some(isLanguage) && starts.length === 0;
@@ -255,7 +258,9 @@ export function effectsOfRedirection({ access, target }: Redirection, folders: r
   // bash opens a socket for these.
   const [socket] = /^\/dev\/(?:tcp|udp)\//.exec(target.pieces[0] ?? "") ?? [];
   if (socket) return effectsOfAddress(withStart(target, target.pieces[0]?.slice(socket.length) ?? ""), folders);
-  return onPaths([access], rawPathsOf(target, folders), false);
+  const server = serverOf(target.pieces[0] ?? "");
+  const onFile = onPaths([access], rawPathsOf(target, folders), false);
+  return server === undefined ? onFile : [...onFile, ...effectsOfAddress(knownWord(server), folders)];
 }
 
 export const effectsOfRedirections = ({ redirections, folders }: Step): Effect[] =>

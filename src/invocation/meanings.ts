@@ -3,7 +3,8 @@
 import { isPathRole, type Role } from "../catalog/schema.ts";
 import { goesUp, normalized, type Path, rawPathOf } from "../script/paths.ts";
 import { foldersOf } from "../script/shell-state.ts";
-import { piecesFit, textOf, unknownWord, type Word } from "../script/word.ts";
+import { isPlainDialect, pathsSpelledBy, type Speller, serverOf } from "../script/windows-paths.ts";
+import { knownWord, piecesFit, textOf, unknownWord, type Word } from "../script/word.ts";
 import { hostIn } from "./hosts.ts";
 import type { Invocation, Use } from "./invocation.ts";
 import { type Mention, readAwk, readJq, readSed } from "./readers/languages.ts";
@@ -121,6 +122,26 @@ export function meaningsOf(use: Meaning): Meaning[] {
   return (mentionsIn(use)?.map((mention) => ({ ...use, ...mention })) ?? [use]).flatMap(asItsProgramReads);
 }
 
+/** With its paths in the one notation, however its shell spells them. A share is also a host. */
+export function withPlainPaths(meanings: Meaning[], folders: readonly Path[], speller: Speller): Meaning[] {
+  if (isPlainDialect(speller.dialect)) return meanings;
+  return meanings.flatMap((meaning) => {
+    const { role, word, syntax } = meaning;
+    if (!isPathRole(role) && role !== "code-file" && role !== "shell-file") return meaning;
+    // What the entry itself supplies is in that notation already.
+    if (meaning.isNatural) return meaning;
+    return pathsSpelledBy(word, folders, speller, syntax.style === "cmdlet").flatMap((path): Meaning[] => {
+      const server = serverOf(path.pieces[0] ?? "");
+      const host =
+        path.pieces[0]?.endsWith(server ?? "") && path.value === undefined ? ANYTHING : knownWord(server ?? "");
+      return [
+        { ...meaning, word: path },
+        ...(server === undefined ? [] : [{ ...meaning, role: "host" as const, word: host }]),
+      ];
+    });
+  });
+}
+
 const WEB = /^(?:git\+)?https?:\/\//i;
 const SERVICE = /^(?:s?ftps?|ssh|git|wss?|tcp|oci|rtmps?|rtsp|postgres(?:ql)?|mysql|mongodb(?:\+srv)?|rediss?):\/\//i;
 
@@ -152,12 +173,19 @@ export function strayUrlsIn(uses: readonly Use[]): Use[] {
 export type Physical = (raw: Path) => Path;
 
 /** The folders in which the command does its work, after `-C` and its like. Unlike `cd`, those follow a link before a `..`. */
-export function workingFolders({ uses }: Invocation, start: readonly Path[], physical?: Physical): readonly Path[] {
+export function workingFolders(
+  { uses }: Invocation,
+  start: readonly Path[],
+  speller: Speller,
+  physical?: Physical,
+): readonly Path[] {
   let folders = start;
-  for (const { role, word, doubt } of uses) {
+  for (const { role, word, doubt, syntax } of uses) {
     if (role !== "folder") continue;
     const moved = folders
-      .map((folder) => rawPathOf(word, folder))
+      .flatMap((folder) =>
+        pathsSpelledBy(word, [folder], speller, syntax.style === "cmdlet").map((each) => rawPathOf(each, folder)),
+      )
       .flatMap((raw) => (physical && goesUp(raw) ? [normalized(raw), physical(raw)] : normalized(raw)));
     folders = foldersOf(doubt === undefined ? moved : [...folders, ...moved]);
   }

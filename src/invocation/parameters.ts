@@ -8,8 +8,9 @@
 //
 // A rule's pattern goes through here as a command does.
 import type { Work } from "../base/limits.ts";
-import { type OptionSpec, wordsIn } from "../catalog/schema.ts";
+import { isPathRole, type OptionSpec, type Role, wordsIn } from "../catalog/schema.ts";
 import type { Syntax } from "../catalog/syntax.ts";
+import type { Bound } from "../script/step.ts";
 import { knownWord, mayBeOption, unknownWord, type Word, withStart } from "../script/word.ts";
 
 export interface Binding {
@@ -83,4 +84,30 @@ export function asBound(words: readonly Word[], syntax: Syntax, work: Work): rea
     return values.flatMap((value) => [knownWord(canonical), value]);
   });
   return [...words.slice(0, 1), ...bound];
+}
+
+function accessOf(role: Role | undefined): Bound["parameters"][number]["access"] {
+  if (!isPathRole(role)) return undefined;
+  return /^(?:read|list)/.test(role) ? "read" : role.startsWith("delete") ? "delete" : "write";
+}
+
+/** For the reader of a script, which knows no catalog. */
+export function boundBy(words: readonly Word[], syntax: Syntax, work: Work): Bound {
+  work.spend(PARAMETER_COST * words.length);
+  const subjects = wordsIn(syntax.entry.subject);
+  const parameters = bindingsOf(words, syntax, work).map(({ spec, values }) => {
+    const [name] = spec?.names ?? [];
+    return {
+      name,
+      access: accessOf(subjects.includes(name ?? "") ? syntax.operands.repeated : spec?.roles[0]),
+      values,
+    };
+  });
+  const isGiven = (wanted: string): boolean =>
+    parameters.some(({ name = "" }) => name === wanted || (subjects.includes(wanted) && subjects.includes(name)));
+  return {
+    parameters,
+    piped: wordsIn(syntax.entry.piped).filter((name) => !isGiven(name)),
+    takesText: ["-InputObject", "-Value"].some((name) => syntax.option(name) && !isGiven(name)),
+  };
 }

@@ -19,13 +19,14 @@ const LONGEST_NAME = 1024;
 export function keyOf({ value, count, pieces }: Word): string | undefined {
   if (value !== undefined && value.length < LONGEST_NAME) return programKey(value);
   const end = pieces.at(-1) ?? "";
-  return value !== undefined || (count !== "any" && end.includes("/"))
+  return value !== undefined || (count !== "any" && /[\\/]/.test(end))
     ? programKey(end.slice(-LONGEST_NAME))
     : undefined;
 }
 
 /** Whether a program is named by a path outside any `bin`, so that `./script` is hardly the `script` of the catalog. */
-export const isNamesake = ({ value = "" }: Word): boolean => value.includes("/") && !/bin\/[^/]+$/.test(value);
+export const isNamesake = ({ value = "" }: Word): boolean =>
+  /[\\/]/.test(value) && !/(?:bin|system32)[\\/][^\\/]+$/i.test(value);
 
 /** For a word that has no known key. Only a glob's wildcards cannot stand for a `/`. */
 export function mayHaveKey(word: Word, key: string): boolean {
@@ -44,8 +45,10 @@ function ownWords(words: readonly Word[], syntax: Syntax): readonly Word[] {
   const { reader } = syntax.entry;
   if (reader === "find") return withoutActions(words, syntax);
   if (reader === "sed") return withJoinedSuffix(words);
-  // eval has no options.
-  return reader === "eval" ? words.toSpliced(1, 0, knownWord("--")) : words;
+  // eval has no options, and the others read theirs in a way of their own.
+  return reader === "eval" || reader === "powershell" || reader === "cmd"
+    ? words.toSpliced(1, 0, knownWord("--"))
+    : words;
 }
 
 export function invoke(words: readonly Word[], syntax: Syntax, catalog: Catalog, work: Work): Invocation {

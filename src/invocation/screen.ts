@@ -4,15 +4,12 @@
 // be one. In `git log -p -- rebase`, it looks at `git`, `git log` and `git rebase`, and finds that `-p` resembles neither
 // `-c` nor `-x`, nor any other option of theirs that starts something. A property test holds it against `unwrap`.
 import type { Work } from "../base/limits.ts";
-import { type Behaviour, isCommandRole, isLanguage, type Role, wordsIn } from "../catalog/schema.ts";
+import { type Behaviour, isCommandRole, isLanguage, type Role, SCRIPT_ROLES, wordsIn } from "../catalog/schema.ts";
 import type { Syntax } from "../catalog/syntax.ts";
 import { mayBe, mayBeOption, type Word } from "../script/word.ts";
 
 const OTHER_STARTING = new Set<string>([
-  "script",
-  "open-script",
-  "powershell-script",
-  "cmd-script",
+  ...SCRIPT_ROLES,
   "program",
   "code-file",
   "shell-file",
@@ -90,7 +87,8 @@ function mayReach(words: readonly Word[], program: Syntax, work: Work, test: (sy
 export function mayStart(words: readonly Word[], program: Syntax, work: Work): boolean {
   return mayReach(words, program, work, (syntax) => {
     const triggers = triggersOf(syntax);
-    if (triggers === "always") return true;
+    // A cmdlet's parameter may be given by its position alone.
+    if (triggers === "always" || (triggers.length > 0 && syntax.style === "cmdlet")) return true;
     work.spend((words.length * triggers.length) / 8);
     return triggers.length > 0 && words.some((word) => mayBeOption(word) && resembles(word, triggers, syntax));
   });

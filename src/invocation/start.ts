@@ -1,13 +1,13 @@
 // What a command starts.
 import { quoted } from "../base/show.ts";
 import type { Language } from "../catalog/schema.ts";
-import type { Input } from "../script/step.ts";
+import type { Input, Shell } from "../script/step.ts";
 import { textOf, valuesOf, type Word } from "../script/word.ts";
 
 export type Start = (
   | { kind: "command"; words: readonly Word[] }
-  /** `isSh` is absent if the script runs in the same shell. An open one gets more arguments, which are not known. */
-  | { kind: "script"; script: string; isSh?: boolean | undefined; isOpen?: boolean }
+  /** `isSh` is absent if the script runs in the same shell. An open one gets more arguments, which are not known. Without a `shell` it is for bash. */
+  | { kind: "script"; script: string; isSh?: boolean | undefined; isOpen?: boolean; shell?: Shell; isWindows?: boolean }
   /** A file that is run, with its arguments. Without a language it holds shell text. */
   | { kind: "file"; words: readonly Word[]; language?: Language | undefined }
   /** Without a language, it is one string of such code. */
@@ -44,6 +44,9 @@ export function scriptOf(words: readonly Word[], isSh?: boolean, isOpen = false)
   if (values) return [{ kind: "script", script: values.join(" "), isSh, isOpen }];
   return words.length === 1 && words[0]?.isSetup ? [] : [unreadable(words)];
 }
+
+export const inShell = (shell: Shell, starts: readonly Start[], isWindows = shell === "cmd"): Start[] =>
+  starts.map((start) => (start.kind === "script" ? { ...start, shell, isWindows } : start));
 
 const INPUT = "<script on standard input>";
 

@@ -2,9 +2,9 @@
 import type { Work } from "../base/limits.ts";
 import { quoted } from "../base/show.ts";
 import { joinWords, splitWords } from "../base/words.ts";
-import { isCommandRole, isLanguage, type Language, type Role, wordsIn } from "../catalog/schema.ts";
+import { isCommandRole, isLanguage, isScriptRole, type Language, type Role, wordsIn } from "../catalog/schema.ts";
 import type { Syntax } from "../catalog/syntax.ts";
-import { type Assignment, type Input, NO_INPUT } from "../script/step.ts";
+import { type Assignment, type Input, NO_INPUT, type Shell } from "../script/step.ts";
 import { anyWords, knownWord, knownWords, textOf, valuesOf, type Word } from "../script/word.ts";
 import type { Invocation, Use } from "./invocation.ts";
 import { type Meaning, meaningsOf, roleByKey } from "./meanings.ts";
@@ -12,6 +12,7 @@ import type { KnownProgram } from "./programs.ts";
 import { awkCommands } from "./readers/languages.ts";
 import { startedByParallel, startedBySplitting, startedByXargs, unsetBy, withPaths } from "./readers/wrappers.ts";
 import {
+  inShell,
   isStream,
   type Start,
   scriptOf,
@@ -23,6 +24,7 @@ import {
 } from "./start.ts";
 
 const nameOf = ({ path }: Syntax): string => path[0] ?? "";
+const shellOf = (role: Role): Shell => (role === "cmd-script" ? "cmd" : "powershell");
 const languageOf = ({ entry: { input } }: Syntax): Language => (isLanguage(input) ? input : "other-code");
 
 /** `!text` is a script, and anything else more of git's own words. Either gets the words after the alias's name. */
@@ -100,6 +102,7 @@ function startedByInput(role: Role, syntax: Syntax, input: Input): Start[] {
     const isIdle = syntax.entry.elsewhere && input.texts.length === 0 && !input.source;
     return isIdle ? [] : scriptsOnInput(nameOf(syntax), input, false);
   }
+  if (isScriptRole(role)) return inShell(shellOf(role), scriptsOnInput(nameOf(syntax), input, false));
   if (!isLanguage(role)) return [];
   const texts: Start[] = input.texts.map((text) => ({
     kind: "code",
@@ -115,6 +118,7 @@ function startedBy(meaning: Meaning, invocation: Invocation, input: Input): Star
   if (isLanguage(role)) return [{ kind: "code", code: word.value ?? word.spelled, language: role }];
   if (role === "script" || role === "open-script")
     return word.value === "" ? [] : scriptOf([word], true, role === "open-script");
+  if (isScriptRole(role)) return inShell(shellOf(role), scriptOf([word]));
   if (role === "git-alias") return startedByAlias(meaning, invocation.words);
   if (role === "code-file" || role === "shell-file") return startedByFile(meaning, invocation, input);
   if (role !== "program" || word.value === "") return [];
@@ -183,7 +187,9 @@ export function unwrap(invocation: Invocation, input: Input, work: Work): Unwrap
   else if (
     syntax &&
     !split &&
-    !uses.some((use) => givesCode(use) || (use.role === "script" && !syntax.entry.elsewhere))
+    !uses.some(
+      (use) => givesCode(use) || (isScriptRole(use.role) && use.role !== "open-script" && !syntax.entry.elsewhere),
+    )
   ) {
     if (reader === "xargs" && !invocation.isIdle) starts.push(...startedByXargs(invocation, []));
     if (reader === "parallel" && !invocation.isIdle) starts.push(...startedByParallel(invocation, []));

@@ -1,8 +1,11 @@
 // The text that a script prints from its own words: to a file that it may also run, or to another command.
 import type { Work } from "../base/limits.ts";
-import { type Path, pathOf } from "../script/paths.ts";
+import type { Path } from "../script/paths.ts";
+import type { Step } from "../script/step.ts";
+import { pathsFrom, type Speller } from "../script/windows-paths.ts";
 import { type Word, withStart } from "../script/word.ts";
 import type { Command } from "./command.ts";
+import type { Invocation } from "./invocation.ts";
 
 export interface WrittenText {
   readonly text: string;
@@ -30,6 +33,19 @@ function printedWords(words: readonly Word[]): WrittenText {
     isLiteral: words.every((word) => word.value !== undefined),
   };
 }
+
+/** What a cmdlet or a builtin of cmd's writes of its own words. */
+const textsGivenTo = ({ uses, syntaxes: [syntax] }: Invocation): WrittenText[] =>
+  syntax?.path[0] === "cmd:echo"
+    ? [printedWords(uses.map(({ word }) => word))]
+    : uses.flatMap(({ option, word, role }) =>
+        role === "text" && /^(?:-Value|-InputObject|)$/.test(option?.name ?? "") ? textIn(word) : [],
+      );
+
+const filesOf = (word: Word, folders: readonly Path[], speller: Speller): Path[] =>
+  folders
+    .flatMap((folder) => pathsFrom(word, folder, speller))
+    .map((path) => (speller.dialect.isWindows ? path.toLowerCase() : path));
 
 export class WrittenFiles {
   private readonly texts = new Map<Path, WrittenText[]>();
@@ -62,11 +78,14 @@ export class WrittenFiles {
     this.feeders.set(command, feeder);
     this.previous = undefined;
     const prints = program?.syntax.entry.prints;
-    if (prints !== "input" && prints !== "words") return;
+    const isBuiltin = command.step.builtin !== undefined;
+    if (prints !== "input" && prints !== "words" && !isBuiltin) return;
     const invocation = program?.invocation(this.work);
-    if (invocation?.prints !== prints) return;
+    if (!invocation || (invocation.prints !== prints && !isBuiltin)) return;
     const { words, uses } = invocation;
-    const handedOn = prints === "input" ? [...input.texts.map(textIn), ...(feeder?.() ?? [])] : undefined;
+    const own = isBuiltin ? textsGivenTo(invocation) : [];
+    const handedOn =
+      prints === "input" || isBuiltin ? [...own, ...input.texts.map(textIn), ...(feeder?.() ?? [])] : undefined;
     const printed = (): WrittenText[] => handedOn ?? [printedWords(words.slice(1))];
     this.previous = printed;
     this.printers.push(printed);
@@ -76,8 +95,24 @@ export class WrittenFiles {
     ];
     const texts = targets.length > 0 ? printed() : [];
     this.work.spend((handedOn?.length ?? 0) + texts.length * targets.length * folders.length);
-    if (texts.length === 0) return;
-    for (const path of targets.flatMap((target) => folders.map((folder) => pathOf(target, folder)))) {
+    if (texts.length > 0)
+      this.keep(
+        texts,
+        targets.flatMap((target) => filesOf(target, folders, command)),
+      );
+  }
+
+  /** For PowerShell's `'text' > file`. */
+  noteRedirected({ input, redirections, folders }: Step, speller: Speller): void {
+    const targets = redirections.filter(({ isOutput }) => isOutput && input.texts.length > 0);
+    this.keep(
+      input.texts.map(textIn),
+      targets.flatMap(({ target }) => filesOf(target, folders, speller)),
+    );
+  }
+
+  private keep(texts: readonly WrittenText[], paths: readonly Path[]): void {
+    for (const path of paths) {
       const known = this.texts.get(path) ?? [];
       this.texts.set(path, known);
       this.targets.add(path);
@@ -91,8 +126,8 @@ export class WrittenFiles {
     const { input, folders, words } = command.step;
     const feeder = this.feeders.get(command);
     const namesTarget = (word: Word): boolean =>
-      folders.some((folder) =>
-        this.targets.has(pathOf(withStart(word, word.pieces[0]?.replace(/^-[^=]*=/, "") ?? ""), folder)),
+      filesOf(withStart(word, word.pieces[0]?.replace(/^-[^=]*=/, "") ?? ""), folders, command).some((path) =>
+        this.targets.has(path),
       );
     const mayGetMore = input.source !== undefined || (this.targets.size > 0 && words.some(namesTarget));
     const others = mayGetMore ? this.printers.flatMap((printed) => printed()) : [];
@@ -104,10 +139,10 @@ export class WrittenFiles {
   }
 
   /** Each only once, however often the file is run. */
-  take(file: Word, folders: readonly Path[]): WrittenText[] {
+  take(file: Word, folders: readonly Path[], speller: Speller): WrittenText[] {
     for (const command of this.pending.splice(0)) this.read(command);
     return this.texts.size === 0
       ? []
-      : folders.flatMap((folder) => this.texts.get(pathOf(file, folder))?.splice(0) ?? []);
+      : filesOf(file, folders, speller).flatMap((path) => this.texts.get(path)?.splice(0) ?? []);
   }
 }

@@ -7,19 +7,19 @@ import { Collector } from "../invocation/commands.ts";
 import type { Start } from "../invocation/start.ts";
 import { checkArgv } from "../runtime/argv.ts";
 import { bitOf } from "../runtime/decisions.ts";
-import { readPowerShell } from "../runtime/segments/powershell.ts";
 import { powerShellScriptIndex } from "../runtime/segments/segments.ts";
 import { programKey } from "../runtime/table/table.ts";
 import type { Argv, Decision, Policy } from "../runtime/types.ts";
 import { type Path, startFolder } from "../script/paths.ts";
-import type { Span, Step } from "../script/step.ts";
+import type { Shell, Span, Step } from "../script/step.ts";
+import { folderOnWindows, isWindowsPath, type Speller } from "../script/windows-paths.ts";
 import { knownWords, type Word } from "../script/word.ts";
 import { allowRulesFor, trustedName } from "./allow-rules.ts";
 import { commandFindingsOf } from "./command-rules.ts";
 import { Deeds } from "./effects/deeds.ts";
 import { findingsOnVariable, restrictionsOnEffects } from "./effects/restrictions.ts";
 import { Site, type SiteOptions } from "./effects/site.ts";
-import { type Finding, findingsOf, keysOf } from "./findings.ts";
+import { type Finding, findingsOf } from "./findings.ts";
 import type { Gap } from "./gaps.ts";
 import { type Context, type Knowledge, knowledgeOf } from "./knowledge.ts";
 import { emptyProof, Prover } from "./proof.ts";
@@ -30,7 +30,7 @@ export interface AssessedCommand {
   readonly words: readonly Word[];
   /** How many wrappers stand around it. */
   readonly depth: number;
-  /** Absent for the agent's own shell, and for a word of PowerShell text that is not literal. */
+  /** Absent for the agent's own shell. */
   readonly command?: Command;
   findings: readonly Finding[];
   allowedBy: readonly Cited[];
@@ -54,56 +54,37 @@ export interface Assessment {
   gaps: Gap[];
   /** The allow rules for effects that belong to no simple command. */
   alsoAllowedBy: readonly Cited[];
-  isPowerShell: boolean;
   /** From where paths are shown. */
   place: { readonly start: Path; readonly home: string | undefined };
 }
 
 const NONE: readonly never[] = [];
-const NOT_LITERAL = "the PowerShell script is not literal";
 const MATCHING_WORK = 4_000_000;
 
 interface Request {
   /** The agent's own shell, or the one command. */
   argv?: Argv;
   script?: string;
-  isPowerShell: boolean;
+  shell: Shell;
 }
 
-function requestOf(command: string | Argv, shell: JudgeOptions["shell"]): Request {
-  if (typeof command === "string") return { script: command, isPowerShell: shell === "powershell" };
+function requestOf(command: string | Argv, shell: JudgeOptions["shell"] = "bash"): Request {
+  if (typeof command === "string") return { script: command, shell };
   checkArgv(command);
   const isShell = command.length === 3 && /^(?:ba|z)?sh$/.test(programKey(command[0]!)) && /^-l?c$/.test(command[1]!);
   const start = isShell ? 2 : powerShellScriptIndex(command);
   // PowerShell joins all that follows `-Command` into its script.
   return start > 0
-    ? { argv: command, script: command.slice(start).join(" "), isPowerShell: !isShell }
-    : { argv: command, isPowerShell: false };
+    ? { argv: command, script: command.slice(start).join(" "), shell: isShell ? "bash" : "powershell" }
+    : { argv: command, shell: "bash" };
 }
 
-/** Of a PowerShell script that is not literal, only the words can be told. Each may be a program. */
-function addWordsAsPrograms(script: string, context: Context, commands: AssessedCommand[]): void {
-  const texts = [script, script.replace(/[`'"\u2018-\u201e]/g, "")];
-  const words = new Set(texts.flatMap((text) => text.split(/[\s;|&(){}[\],=<>$@#`'"\u2018-\u201e]+/)));
-  for (const word of words) {
-    context.work.spend(24);
-    const [rule] = keysOf(programKey(word.replace(/[\u2013-\u2015]/g, "-")), context).flatMap((key) => [
-      ...context.knowledge.restrictionsOn(key),
-      ...(key === "" ? [] : context.knowledge.rulebook.commandsOn(key).restricting.map((parsed) => parsed.rule)),
-    ]);
-    if (rule)
-      commands.push({ words: knownWords([word]), depth: 0, findings: [{ rule, doubt: NOT_LITERAL }], allowedBy: NONE });
-  }
-}
-
-/** `undefined` for PowerShell text that is not literal. */
-function startsOf({ argv = [], script, isPowerShell }: Request): Start[] | undefined {
+function startOf({ argv = [], script, shell }: Request): Start {
   checkSize(script ?? argv.join(" "));
-  if (script !== undefined && !isPowerShell)
-    return [{ kind: "script", script, isSh: programKey(argv[0] ?? "") === "sh" }];
-  const commands = script === undefined ? [argv] : readPowerShell(script, true);
-  const distinct = commands && [...new Map(commands.map((words) => [words.join("\0"), words])).values()];
-  return distinct?.map((words) => ({ kind: "command", words: knownWords(words) }));
+  const program = programKey(argv[0] ?? "");
+  return script === undefined
+    ? { kind: "command", words: knownWords(argv) }
+    : { kind: "script", script, shell, isSh: program === "sh", isWindows: program === "powershell" };
 }
 
 /** A script as one part of a policy reads it, with all that meets that part's restrictions. */
@@ -114,6 +95,7 @@ class Hearing {
   readonly alsoAllowedBy: Cited[] = [];
   readonly reading: Collector;
   readonly context: Context;
+  readonly speller: Speller;
   private readonly request: Request;
   private readonly whole: Span;
   private readonly unmoved: readonly Path[];
@@ -128,20 +110,24 @@ class Hearing {
     options: SiteOptions,
     budgets: { reading: Work; matching: Work },
   ) {
-    const { isPowerShell } = request;
-    const start = startFolder(options.cwd ?? options.project);
+    const cwd = options.cwd ?? options.project;
+    const isWindows = knowledge.parts.header.platform === "windows" || isWindowsPath(cwd ?? options.home);
+    const start = startFolder(cwd && folderOnWindows(cwd));
+    this.speller = {
+      home: options.home && folderOnWindows(options.home),
+      dialect: { shell: request.shell, isWindows },
+    };
     const work = budgets.matching;
     let site: Site | undefined;
-    const siteOf = (): Site =>
-      (site ??= new Site(options, knowledge.parts.header.platform === "windows", isPowerShell, work));
+    const siteOf = (): Site => (site ??= new Site(options, isWindows, work));
     const reading = new Collector(knowledge, budgets.reading, options.resolve && ((raw) => siteOf().real(raw)));
     this.request = request;
     this.reading = reading;
     this.whole = { start: 0, end: (request.script ?? request.argv?.join(" ") ?? "").length };
     this.unmoved = [start];
-    this.context = { knowledge, place: options, start, isPowerShell, work, reading };
+    this.context = { knowledge, place: options, start, work, reading };
     this.deeds = new Deeds(this.context, siteOf);
-    this.readingLimit = limitMetBy(() => this.read());
+    this.readingLimit = limitMetBy(() => reading.read([startOf(request)], this.unmoved, this.speller, this.whole));
     for (const [command, depth] of flattened(reading.outermost))
       this.commands.push({ words: command.words, depth, command, findings: NONE, allowedBy: NONE });
     this.matchingLimit = limitMetBy(() => this.find());
@@ -149,18 +135,6 @@ class Hearing {
 
   get fault(): string | undefined {
     return this.readingLimit ?? this.reading.fault ?? this.matchingLimit;
-  }
-
-  private read(): void {
-    const { request, reading, context, commands, whole: span } = this;
-    const starts = startsOf(request);
-    if (starts) reading.read(starts, this.unmoved, context.place.home, span);
-    else {
-      reading.top.problems.push({ problem: { sentence: NOT_LITERAL }, span });
-      addWordsAsPrograms(request.script ?? "", context, commands);
-      for (const { words, findings } of commands)
-        for (const finding of findings) this.findings.push({ finding, span, words });
-    }
   }
 
   private note(found: readonly Finding[], span: Span, assessed?: AssessedCommand): void {
@@ -204,13 +178,14 @@ class Hearing {
     const proof = emptyProof();
     const [shell] = request.script === undefined ? [] : (request.argv ?? []);
     if (request.argv && shell !== undefined) {
+      const { dialect } = this.speller;
       const words = knownWords(request.argv);
-      const allowedBy = allowRulesFor(words, context).map((rule) => ({ rule }));
+      const allowedBy = allowRulesFor({ words, dialect }, context).map((rule) => ({ rule }));
       if (allowedBy.length > 0) {
         commands.unshift({ words, depth: 0, findings: NONE, allowedBy });
         return [];
       }
-      if (!/^(?:(?:ba|z)?sh|pwsh|powershell)(?:\.exe)?$/.test(trustedName(shell, context) ?? ""))
+      if (!/^(?:(?:ba|z)?sh|pwsh|powershell)(?:\.exe)?$/.test(trustedName(shell, dialect, context) ?? ""))
         proof.gaps.push({ code: "wrapper", sentence: `the shell ${quoted(shell)} is not in a trusted place`, span });
     }
     new Prover(this.deeds, this.unmoved).proveBlock(reading.top, proof);
@@ -267,7 +242,7 @@ export function assess(policy: Policy, command: string | Argv, options: SiteOpti
   }
   const otherwise = fault !== undefined ? "prompt" : gaps.length === 0 ? "allow" : undefined;
   const decision = deciding ? decisionOf(deciding.finding) : otherwise;
-  const place = { start: hearing.context.start, home: options.home };
+  const place = { start: hearing.context.start, home: hearing.speller.home };
   return {
     decision,
     commands,
@@ -277,7 +252,6 @@ export function assess(policy: Policy, command: string | Argv, options: SiteOpti
     fault,
     gaps,
     alsoAllowedBy,
-    isPowerShell: request.isPowerShell,
     place,
   };
 }

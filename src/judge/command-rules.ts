@@ -14,7 +14,7 @@ import { baseName } from "../runtime/match/paths.ts";
 import { programKey } from "../runtime/table/table.ts";
 import type { CommandRule } from "../runtime/types.ts";
 import { doubtAbout, textOf, type Word } from "../script/word.ts";
-import { trustedName } from "./allow-rules.ts";
+import { ownNameOf, trustedName } from "./allow-rules.ts";
 import { coversWord } from "./closed-match.ts";
 import type { Condition } from "./condition.ts";
 import { argumentsAfter, doubtAboutArguments, type Finding, isAnyName, isHead, keysOf } from "./findings.ts";
@@ -77,7 +77,7 @@ export class Suspect {
     this.command = command;
     this.program = program;
     this.context = context;
-    this.keys = keysOf(command.key ?? programKey(program.spelled), context);
+    this.keys = keysOf(command.key ?? programKey(program.spelled), command);
   }
 
   private subject(key: string): Subject {
@@ -101,9 +101,9 @@ export class Suspect {
   }
 
   private concernOf(): Concern {
-    const { command, context, keys } = this;
+    const { command, keys } = this;
     const names = new Set(keys.flatMap((key) => this.familyOf(key)));
-    const isExact = keys.length === 1 && !context.isPowerShell;
+    const isExact = keys.length === 1 && command.step.builtin === undefined;
     return {
       hasProgram: (key) => names.has(key),
       hasFirstWord: (key, word) => !isExact || this.subject(command.key ?? key).mayStartWith(word, key),
@@ -165,28 +165,31 @@ export class Suspect {
   /** Its own name and, where the catalog has it, the program's aliases. */
   private ownNames(): string[] {
     const { catalog } = this.context.knowledge;
+    const { step, dialect, isFile, key = "" } = this.command;
     const name =
-      this.program.value === undefined || this.command.isFile
-        ? undefined
-        : trustedName(this.program.value, this.context);
+      this.program.value === undefined || isFile ? undefined : trustedName(this.program.value, dialect, this.context);
+    const own = ownNameOf(step);
+    // A pattern for `curl` or `cat` was written for that program, and not for all that a cmdlet with this alias can do.
+    if (own !== undefined) return [own, ...catalog.program(key).family.filter((each) => each === name?.toLowerCase())];
     if (name === undefined) return [];
     const { syntax, family } = catalog.program(name);
     const isAlias = (other: string): boolean => {
       const theirs = catalog.program(other).syntax;
       return theirs === syntax || theirs.path[0] === wordsIn(syntax.entry.same_as)[0];
     };
-    return [...new Set([name, ...(this.context.isPowerShell ? [programKey(name)] : []), ...family.filter(isAlias)])];
+    return [...new Set([name, ...(dialect.shell === "bash" ? [] : [programKey(name)]), ...family.filter(isAlias)])];
   }
 
   /** For a pattern that loosens. */
   accountedForBy(pattern: CommandPattern): Condition | undefined {
     const { command, program, context } = this;
-    const [key = ""] = this.keys;
+    const key = this.keys.at(-1) ?? "";
     const heads = headsIn(pattern);
     const terms = { home: command.home, work: context.work };
     const fitsName = (name: string): boolean =>
       heads.some(
-        ({ glob, folded, isPath }) => !isPath && (context.isPowerShell ? folded : glob).covers(name, context.work),
+        ({ glob, folded, isPath }) =>
+          !isPath && (command.dialect.shell === "bash" ? glob : folded).covers(name, context.work),
       );
     const isSpelled =
       program.value !== undefined && heads.some(({ glob, isPath }) => isPath && coversWord(glob, program, terms));

@@ -42,12 +42,10 @@ export function judgedEffectOf(effect: Effect, { start, end }: Span): JudgedEffe
 }
 
 /** Gives the effects of one command after another, for as long as one budget lasts. */
-export function effectReader({ isPowerShell }: Assessment): (command: Command) => Effect[] {
+export function effectReader(): (command: Command) => Effect[] {
   const work = new Work();
   return (command) => {
     let effects: Effect[] = [{ kind: "unknown" }];
-    // The catalog describes native programs, which PowerShell's aliases of the same name are not.
-    if (isPowerShell) return effects;
     limitMetBy(() => {
       work.spend(40 * command.words.length * command.step.folders.length);
       effects = effectsOf(command, work);
@@ -70,7 +68,7 @@ export function otherEffectsOf({ reading }: Assessment): { effect: Effect; span:
 }
 
 export function judgedEffectsOf(assessment: Assessment): JudgedEffect[] {
-  const read = effectReader(assessment);
+  const read = effectReader();
   const all = [
     ...assessment.commands
       .slice(0, MOST_DETAILS)

@@ -15,7 +15,7 @@ import { kindOf, type Rule } from "./rules.ts";
 const PLACE = { cwd: "/home/user/project", home: "/home/user" };
 
 function effectsIn(assessment: Assessment): Effect[] {
-  const read = effectReader(assessment);
+  const read = effectReader();
   return [
     ...assessment.commands.flatMap(({ command }) => (command ? read(command) : [])),
     ...otherEffectsOf(assessment).map(({ effect }) => effect),
@@ -29,7 +29,7 @@ function isAllowed(effect: Effect, policy: Policy): boolean {
   if (effect.kind === "variable" || effect.kind === "set")
     return allowsVariable({ access: effect.kind === "set" ? "set" : "read", name: effect.name }, rulebook);
   if (!("path" in effect)) return false;
-  const site = new Site(PLACE, false, false, work);
+  const site = new Site(PLACE, false, work);
   const target = { ...effect, path: site.absolute(effect.path) };
   return rulebook.paths.allowing.some(
     (parsed) =>

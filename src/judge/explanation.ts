@@ -23,7 +23,7 @@ export function withoutPlace(effect: Effect): Omit<JudgedEffect, "start" | "end"
 export function explanationOf(policy: Policy, script: string, options: SiteOptions): Explanation {
   const assessment = assess(policy, script, options);
   const judgement = judgementOf(assessment);
-  const read = effectReader(assessment);
+  const read = effectReader();
   const effects = groupsOf(assessment.commands).map(({ members }) =>
     distinct(
       members.flatMap(({ command }) => (command ? read(command) : [])),

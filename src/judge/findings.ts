@@ -8,6 +8,7 @@ import { programKey } from "../runtime/table/table.ts";
 import { alternativesOf, foldToken } from "../runtime/text.ts";
 import type { MatchOptions, Platform } from "../runtime/types.ts";
 import { isKnownPath } from "../script/paths.ts";
+import { isPlainDialect } from "../script/windows-paths.ts";
 import { doubtAbout, textOf, type Word } from "../script/word.ts";
 import type { Context } from "./knowledge.ts";
 import { type Answer, agreed } from "./paths.ts";
@@ -49,7 +50,7 @@ export function isHead(
       // A relative path is read together with the working folder, however long that is.
       work.spend((place.cwd?.length ?? 0) + folder.length);
       const cwd = folder === start ? place.cwd : folder[0] === "/" && isKnownPath(folder) ? folder : undefined;
-      return isProgram(program, head, knowledge.parts.header.platform, place, { cwd, home });
+      return isProgram(program, head, knowledge.parts.header.platform, place, { cwd, home: home && place.home });
     }),
   );
 }
@@ -119,8 +120,8 @@ function findingOnUnknownProgram(command: Command, program: Word, context: Conte
 }
 
 /** The keys under which a program's restrictions are found. On Windows `npm.cmd` is npm. */
-export function keysOf(key: string, { knowledge, isPowerShell }: Context): string[] {
-  const bare = isPowerShell || knowledge.parts.header.platform === "windows" ? executableKey(key, "windows") : key;
+export function keysOf(key: string, { dialect }: Command): string[] {
+  const bare = isPlainDialect(dialect) ? key : executableKey(key, "windows");
   return bare === key ? [key] : [key, bare];
 }
 
@@ -129,7 +130,7 @@ export function findingsOf(command: Command, context: Context): Finding[] {
   const findings: Finding[] = [];
   if (!program) return findings;
   const { key } = command;
-  for (const each of keysOf(key ?? programKey(program.spelled), context))
+  for (const each of keysOf(key ?? programKey(program.spelled), command))
     addFindings(each, command, program, context, findings);
   const isOpen = key === undefined && findings.length === 0 && !command.needsMatch;
   const finding = isOpen ? findingOnUnknownProgram(command, program, context) : undefined;

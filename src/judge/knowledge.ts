@@ -13,16 +13,16 @@ import type { Path } from "../script/paths.ts";
 import type { Names } from "../script/step.ts";
 import { type Condition, conditionsOf } from "./condition.ts";
 import { allowsVariable } from "./effects/names.ts";
+import type { SiteOptions } from "./effects/site.ts";
 import { type Scope, scopesApart, wholeOf } from "./layers.ts";
 import { RuleIndex } from "./rule-index.ts";
 import { Rulebook } from "./rulebook.ts";
 
 export interface Context {
   readonly knowledge: Knowledge;
-  readonly place: MatchOptions;
+  readonly place: MatchOptions & Pick<SiteOptions, "list">;
   /** The folder in which the script starts. */
   readonly start: Path;
-  readonly isPowerShell: boolean;
   readonly work: Work;
   readonly reading: Collector;
 }

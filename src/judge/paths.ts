@@ -12,6 +12,7 @@ import {
   pathOf,
   pathOfSpelling,
 } from "../script/paths.ts";
+import { folderOnWindows, spelledOnWindows } from "../script/windows-paths.ts";
 
 export type Answer = "yes" | "maybe" | "no";
 
@@ -42,6 +43,9 @@ export function fitsPath({ word }: Operand, glob: Glob, { folders, start, home }
         !path.startsWith(`${start}/`) || startOf(glob.pieces).length > spelling.length - (path.length - start.length);
       const spellings = [
         ...[path, ...from(home, "~/", "$HOME/")].filter(isFor),
+        ...(/^[A-Za-z]:/.test(startOf(glob.pieces))
+          ? [spelledOnWindows(path).replaceAll("\\", "/"), spelledOnWindows(path)]
+          : []),
         ...from(start, "", "./"),
         ...from(folder, "", "./"),
       ];
@@ -79,4 +83,19 @@ export function isPath({ word, role }: Operand, token: string, { folders, start,
     }),
   );
   return answer === "no" ? asSpelled : answer;
+}
+
+/** The token may be spelled as on Windows too, and neither has a case. */
+export function isPathOnWindows(operand: Operand, token: string, { folders, start, home }: Whereabouts): Answer {
+  const lower = (text: string): string => text.toLowerCase();
+  const { word } = operand;
+  const plain = folderOnWindows(token.replace(/^(?:\$env:USERPROFILE|%USERPROFILE%)/i, "~")).replace(
+    /(?<!^\/\\?)\\/g,
+    "/",
+  );
+  return isPath(
+    { ...operand, word: { ...word, value: word.value && lower(word.value), pieces: word.pieces.map(lower) } },
+    lower(plain).replace(/^\$home\b/, "~"),
+    { folders: folders.map(lower), start: lower(start), home: home && lower(home) },
+  );
 }

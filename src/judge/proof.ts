@@ -3,8 +3,9 @@ import { quoted, shorten } from "../base/show.ts";
 import type { Block, Command } from "../invocation/command.ts";
 import { Glob } from "../pattern/glob.ts";
 import { isOpenBuiltin, isTame, NO_OPS } from "../script/builtins.ts";
-import type { Path } from "../script/paths.ts";
+import { isKnownPath, type Path } from "../script/paths.ts";
 import type { Step } from "../script/step.ts";
+import { spelledOnWindows } from "../script/windows-paths.ts";
 import { textOf } from "../script/word.ts";
 import { allowRulesFor, trustedName } from "./allow-rules.ts";
 import { coversWord } from "./closed-match.ts";
@@ -16,9 +17,10 @@ import type { Context } from "./knowledge.ts";
 import type { Cited } from "./rules.ts";
 
 const MAX_TEXT = 2000;
+const RUNNABLE = /\.(?:com|exe|bat|cmd|vb[se]|jse?|ws[fh]|msc)$/i;
 
 export const textOfCommand = ({ words }: Pick<Command, "words">): string =>
-  shorten((words.length > MAX_TEXT ? words.slice(0, MAX_TEXT) : words).map(textOf).join(" "), MAX_TEXT);
+  shorten((words.length > MAX_TEXT ? words.slice(0, MAX_TEXT) : words).map(textOf).filter(Boolean).join(" "), MAX_TEXT);
 
 export interface Proof {
   /** What is left unproved. */
@@ -68,9 +70,7 @@ export class Prover {
 
   /** A builtin that can set variables or run text needs a pattern without a wildcard, unless its words are tame. */
   private patternGrounds(command: Command, context: Context, isOpen: boolean): Ground[] {
-    // What a command of PowerShell's does to the folder of the next is not followed.
-    if (!context.knowledge.rulebook.allows || (context.isPowerShell && context.reading.top.commands.length > 1))
-      return [];
+    if (!context.knowledge.rulebook.allows) return [];
     const spellsAll = (cover: Cover): boolean =>
       command.words.slice(1).every((word) => spellsWord(word, cover, this.deeds));
     const needsSpelling = isOpen && !isTame(command.words, context.knowledge.harmlessEnv);
@@ -81,23 +81,26 @@ export class Prover {
 
   /** Never empty. */
   private groundsOf(command: Command): Ground[] {
-    const { words, key = "", wrapper, step } = command;
+    const { words, key = "", wrapper, step, dialect } = command;
+    const isBash = dialect.shell === "bash";
     const [program] = words;
     if (program?.value === undefined) return [{ kind: "none" }];
     // After a `cd`, a symbolic link may have led elsewhere than the text says.
-    const isPlaced = step.folders === this.unmoved && !this.context.isPowerShell;
+    const isPlaced = step.folders === this.unmoved;
     const context = isPlaced ? this.context : { ...this.context, place: {} };
-    const prefixes = allowRulesFor(words, context);
+    const prefixes = allowRulesFor(command, context);
     const mayBeCovered = prefixes.length > 0 || context.knowledge.rulebook.allows;
-    const isOpen = mayBeCovered && !context.isPowerShell && isOpenBuiltin(key, words);
-    const rules = isOpen ? allowRulesFor(words, context, ({ pattern }) => pattern.length === words.length) : prefixes;
+    const isOpen = mayBeCovered && isBash && isOpenBuiltin(key, words);
+    const rules = isOpen ? allowRulesFor(command, context, ({ pattern }) => pattern.length === words.length) : prefixes;
     const grounds: Ground[] = rules.length > 0 ? [{ kind: "prefix", rules: rules.map((rule) => ({ rule })) }] : [];
     if (grounds.length > 0 && wrapper !== "utility") return grounds;
-    const name = trustedName(program.value, context);
+    const name = trustedName(program.value, dialect, context);
     if (name !== undefined && NO_OPS.has(name)) return [{ kind: "no-op" }];
     grounds.push(...this.patternGrounds(command, context, isOpen));
     if (isOpen && prefixes.length > 0) grounds.push({ kind: "open-builtin" });
-    if (wrapper === "transparent" && name === key && !context.isPowerShell) grounds.push({ kind: "transparent" });
+    // Beyond the shells, a wrapper of Unix is missing on Windows, or is another program.
+    const isItself = name === key && (isBash || command.program?.syntax.entry.traits?.includes("shell"));
+    if (wrapper === "transparent" && isItself) grounds.push({ kind: "transparent" });
     return grounds.length > 0 ? grounds : [{ kind: "none" }];
   }
 
@@ -178,9 +181,24 @@ export class Prover {
     if (rules.length > 0) proof.allowedBy.push([command, rules]);
   }
 
+  /** cmd looks for a program in the working folder first. */
+  private proveUnshadowed(command: Command, proof: Proof): void {
+    const { key = "", step } = command;
+    const { list } = this.context.place;
+    if (!list || step.builtin !== undefined) return;
+    const entries = step.folders.filter(isKnownPath).flatMap((folder) => list(spelledOnWindows(folder)));
+    this.context.work.spend(8 * entries.length);
+    const isIt = ({ name }: { name: string }): boolean =>
+      RUNNABLE.test(name) && name.toLowerCase().replace(RUNNABLE, "") === key.replace(RUNNABLE, "");
+    if (step.folders.every(isKnownPath) && !entries.some(isIt)) return;
+    const sentence = `cmd may take ${quoted(key)} from the working folder`;
+    proof.gaps.push({ code: "wrapper", sentence, span: step, command });
+  }
+
   /** `coverOf` gives the wrapper's rule, where that names the command as well. */
   proveBlock(block: Block, proof: Proof, coverOf?: (command: Command) => Cover | undefined): void {
     for (const command of block.commands) this.proveCommand(command, coverOf?.(command), proof);
+    for (const command of block.commands) if (command.dialect.shell === "cmd") this.proveUnshadowed(command, proof);
     for (const { problem, span } of block.problems) proof.gaps.push(gapOfProblem(problem, span));
     for (const command of block.commands)
       if (command.step.redirections.length > 0) this.proveRedirected(command.step, command, proof);

@@ -1,5 +1,6 @@
 // Holds one command against the rules on its program: over the alternatives of a prefix rule, or the branches of a pattern.
-import { type Syntax, UNKNOWN_PROGRAM } from "../catalog/syntax.ts";
+import { SHELL_PREFIX } from "../catalog/schema.ts";
+import { UNKNOWN_PROGRAM } from "../catalog/syntax.ts";
 import { Arguments } from "../invocation/arguments.ts";
 import type { Command } from "../invocation/command.ts";
 import { workingFolders } from "../invocation/meanings.ts";
@@ -8,13 +9,14 @@ import type { Guesses } from "../invocation/options.ts";
 import type { CommandPattern } from "../pattern/command.ts";
 import { alternativesOf, foldToken } from "../runtime/text.ts";
 import type { PrefixRule } from "../runtime/types.ts";
+import { isPlainDialect, pathsSpelledBy } from "../script/windows-paths.ts";
 import { type Word, withoutRuns } from "../script/word.ts";
 import { meetsClosed } from "./closed-match.ts";
 import { type Condition, literalIn, type Token } from "./condition.ts";
 import type { Context } from "./knowledge.ts";
 import { branchesOf } from "./lowering.ts";
 import { type Comparison, matchCondition } from "./match.ts";
-import { type Answer, agreed, fitsPath, isPath, likeliest, type Whereabouts } from "./paths.ts";
+import { type Answer, agreed, fitsPath, isPath, isPathOnWindows, likeliest, type Whereabouts } from "./paths.ts";
 import { firstOperandsOf, operandNamed } from "./rule-index.ts";
 
 /** So many alternatives are tried without first asking whether what stands before them fits. */
@@ -23,12 +25,15 @@ const FEW = 3;
 const isEqual = (value: string, token: string): boolean => value === token;
 const isEqualFolded = (value: string, token: string): boolean => foldToken(value) === foldToken(token);
 const isEqualOption = (value: string, token: string): boolean =>
-  value === token || (token[0] === "-" && isEqualFolded(value, token));
+  value === token || (/^[-/]/.test(token) && isEqualFolded(value, token));
+/** A known program's `-d` is not its `-D`. */
+const isEqualLongOption = (value: string, token: string): boolean =>
+  value === token || (token.length > 2 && isEqualOption(value, token));
 
 const spells = ({ spelled, value }: Word, token: string, same: Comparison["same"]): boolean =>
   same(spelled, token) || (value !== undefined && same(value, token));
 
-const isCmdlet = (key: string, syntax: Syntax): boolean => syntax === UNKNOWN_PROGRAM && /^[a-z]+-[a-z]+$/.test(key);
+const isSwitchOfCmd = (token: string): boolean => /^\/[a-z]$/i.test(token);
 const isParameter = (token: string): boolean => /^-[A-Z][a-z]{2}/.test(token);
 
 /** One command, taken for the program of this key. What its rules share is worked out once. */
@@ -37,6 +42,11 @@ export class Subject {
   private readonly key: string;
   private readonly words: readonly Word[];
   private readonly context: Context;
+  /** It is a cmdlet, or a builtin of cmd's. A pattern for any of its names is read as it reads its own words. */
+  private readonly isBuiltin: boolean;
+  /** It looks like a cmdlet that the catalog lacks. */
+  private readonly isOtherCmdlet: boolean;
+  private readonly same: Comparison["same"];
   private graphs: Map<string, Arguments> | undefined;
   private answers: Map<string, Answer> | undefined;
   private whereabouts: Whereabouts | undefined;
@@ -47,6 +57,13 @@ export class Subject {
     this.key = key;
     this.words = withoutRuns(words);
     this.context = context;
+    const { syntax } = context.knowledge.catalog.program(key);
+    const { shell } = command.dialect;
+    this.isBuiltin = command.step.builtin !== undefined || syntax.style === "cmdlet";
+    this.isOtherCmdlet = shell === "powershell" && syntax === UNKNOWN_PROGRAM && /^[a-z]+-[a-z]+$/.test(key);
+    const isNative = syntax !== UNKNOWN_PROGRAM && syntax.style !== "slash";
+    const ignoresCase = this.isBuiltin || this.isOtherCmdlet;
+    this.same = ignoresCase ? isEqualFolded : shell === "bash" ? isEqual : isNative ? isEqualLongOption : isEqualOption;
   }
 
   private graph(guesses: Guesses, asCmdlet: boolean): Arguments {
@@ -65,12 +82,25 @@ export class Subject {
     const { program, step, home } = this.command;
     const { start, work } = this.context;
     const invocation = program?.invocation(work);
-    this.whereabouts ??= { folders: invocation ? workingFolders(invocation, step.folders) : step.folders, start, home };
+    this.whereabouts ??= {
+      folders: invocation ? workingFolders(invocation, step.folders, this.command) : step.folders,
+      start,
+      home,
+    };
     for (const folder of this.whereabouts.folders)
       work.spend(40 + folder.length + start.length + operand.word.spelled.length);
+    const { whereabouts, command } = this;
     const literal = literalIn(token);
-    if (literal !== undefined) return isPath(operand, literal, this.whereabouts);
-    return typeof token === "string" ? "no" : fitsPath(operand, token, this.whereabouts, work);
+    const answerFor = (word: Word): Answer => {
+      if (literal !== undefined)
+        return (isPlainDialect(command.dialect) ? isPath : isPathOnWindows)({ ...operand, word }, literal, whereabouts);
+      return typeof token === "string" ? "no" : fitsPath({ ...operand, word }, token, whereabouts, work);
+    };
+    return likeliest(
+      pathsSpelledBy(operand.word, whereabouts.folders, command, this.isBuiltin && command.dialect.shell !== "cmd").map(
+        answerFor,
+      ),
+    );
   }
 
   private compareAs(asCmdlet: boolean, tokens: readonly string[], comparison: Comparison): Answer {
@@ -82,20 +112,30 @@ export class Subject {
 
   /** `tokens` start with the key of the rule's head. */
   private compare(tokens: readonly string[], same: Comparison["same"], isPartial: boolean): Answer {
-    const { knowledge, isPowerShell, work } = this.context;
+    const { work } = this.context;
     // Many rules share a beginning, and few the whole pattern.
     const id = isPartial ? `${same === isEqualFolded} ${tokens.join("\0")}` : "";
     work.spend(4 + id.length / 16);
     let answer = isPartial ? this.answers?.get(id) : undefined;
     if (answer !== undefined) return answer;
     const comparison: Comparison = { work, same, isPath: (operand, token) => this.isPath(operand, token), isPartial };
-    const asCmdlet = isPowerShell && isCmdlet(this.key, knowledge.catalog.program(this.key).syntax);
-    answer = this.compareAs(asCmdlet, tokens, comparison);
-    // In PowerShell, `ls` and `rm` may stand for cmdlets.
-    if (isPowerShell && !asCmdlet && answer !== "yes" && tokens.some(isParameter))
+    answer = this.compareAs(this.isOtherCmdlet, tokens, comparison);
+    // In PowerShell, a script or a function reads its parameters as a cmdlet does.
+    const mayBeScript = this.command.dialect.shell === "powershell" && !this.isBuiltin && !this.isOtherCmdlet;
+    if (mayBeScript && answer !== "yes" && tokens.some(isParameter))
       answer = this.compareAs(true, tokens, comparison) === "no" ? answer : "maybe";
     if (isPartial) (this.answers ??= new Map()).set(id, answer);
     return answer;
+  }
+
+  /** The key of the program by whose syntax a pattern with this head is read. */
+  private readerOf(head: string): string {
+    return this.isBuiltin ? this.key : head;
+  }
+
+  /** `rd /s` is about cmd's builtin, though `rd` is also an alias of `Remove-Item`. */
+  private isForCmd(head: string, tokens: readonly string[]): boolean {
+    return this.isBuiltin && head !== this.key && !SHELL_PREFIX.test(this.key) && tokens.some(isSwitchOfCmd);
   }
 
   private startsWith({ pattern }: PrefixRule, same: Comparison["same"]): boolean {
@@ -136,19 +176,19 @@ export class Subject {
 
   /** For a pattern that tightens, and that names the program by this key. */
   meets(pattern: CommandPattern, head: string): Answer {
-    const { knowledge, isPowerShell, work } = this.context;
-    const same = isPowerShell ? isEqualOption : isEqual;
+    const { knowledge, work } = this.context;
+    const { same, isOtherCmdlet: asCmdlet } = this;
+    if (this.isForCmd(head, pattern.text.split(" "))) return "no";
     const comparison: Comparison = {
       work,
       same,
       isPath: (operand, token) => this.isPath(operand, token),
       isPartial: false,
     };
-    const asCmdlet = isPowerShell && isCmdlet(this.key, knowledge.catalog.program(this.key).syntax);
     const answerTo = (condition: Condition): Answer =>
       matchCondition(this.graph(condition.guesses, asCmdlet), condition, comparison);
     return likeliest(
-      branchesOf(pattern, head, knowledge.catalog, false, work).map((conditions) => {
+      branchesOf(pattern, this.readerOf(head), knowledge.catalog, false, work).map((conditions) => {
         // A cmdlet does not bundle.
         const possible = asCmdlet ? conditions.filter(({ guesses }) => !guesses.bundles) : conditions;
         return agreed(this.worthAsking(possible).map(answerTo));
@@ -164,15 +204,15 @@ export class Subject {
     const isMet = (condition: Condition): boolean =>
       meetsClosed(this.graph(condition.guesses, false), condition, terms) &&
       (!mayBeBsd || meetsClosed(this.graph({ ...condition.guesses, isBsd: true }, false), condition, terms));
-    return branchesOf(pattern, head, knowledge.catalog, true, work).find((conditions) =>
+    return branchesOf(pattern, this.readerOf(head), knowledge.catalog, true, work).find((conditions) =>
       this.worthAsking(conditions).every(isMet),
     )?.[0];
   }
 
   /** Those with a head of this key that it may match. */
   candidates(head: string): readonly PrefixRule[] {
-    const { knowledge, work, isPowerShell } = this.context;
-    if (isPowerShell) return knowledge.restrictionsOn(head);
+    const { knowledge, work } = this.context;
+    if (this.same !== isEqual) return knowledge.restrictionsOn(head);
     const { syntax } = knowledge.catalog.program(this.key);
     return knowledge.indexOn(head).rulesFor(this.words, syntax, () => this.graph({}, false), work);
   }
@@ -180,11 +220,12 @@ export class Subject {
   /** For the rule's heads of this key, which may be another name of the program. */
   match(rule: PrefixRule, head: string): Answer {
     const { pattern } = rule;
-    const { work, isPowerShell } = this.context;
-    const same = rule.canonicalMatching ? isEqualFolded : isPowerShell ? isEqualOption : isEqual;
-    work.spend(pattern.length);
-    if (head === this.key && this.startsWith(rule, same)) return "yes";
-    if (pattern.length === 1) return this.compare([head], same, false);
+    const same = rule.canonicalMatching ? isEqualFolded : this.same;
+    this.context.work.spend(pattern.length);
+    const isAsWritten = head === this.key || (this.isBuiltin && head === this.words[0]?.value?.toLowerCase());
+    if (isAsWritten && this.startsWith(rule, same)) return "yes";
+    if (this.isForCmd(head, pattern.flat())) return "no";
+    if (pattern.length === 1) return this.compare([this.readerOf(head)], same, false);
 
     // A command that matches a pattern matches each of its beginnings, so most choices end at their first token.
     let best: Answer = "no";
@@ -203,7 +244,7 @@ export class Subject {
       }
       return false;
     };
-    choose([head]);
+    choose([this.readerOf(head)]);
     return best;
   }
 }

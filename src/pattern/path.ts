@@ -65,12 +65,18 @@ function readPiece(scanner: Scanner, warn: Warn | undefined): Piece {
   return next === "*" ? ANY_NAME : next;
 }
 
+/** A share keeps its two backslashes, as a script's path does. */
+function withSlashes(text: string): string {
+  if (/^\\\\[^\\?.]/.test(text)) return `/\\\\\\\\${text.slice(2).replaceAll("\\", "/")}`;
+  return /^(?:[A-Za-z]:|~|\.\.?|\*\*)\\/.test(text) ? text.replaceAll("\\", "/") : text;
+}
+
 /** Throws `PatternError`. A drive is read as Git Bash names it: `C:\a` is `/c/a`. */
 export function parsePathPattern(given: string, warn?: Warn): PathPattern {
   checkText(given);
   refuseAny(given, /[\t\n\r]/, "is hardly part of a path", 'to write a backslash, use a raw string: r"C:\\temp"');
   refuseAny(given, /(?<!\\) $/, "ends this path", "remove the space, or put a backslash before it");
-  const text = /^(?:[A-Za-z]:|~|\.\.?|\*\*)\\/.test(given) ? given.replaceAll("\\", "/") : given;
+  const text = withSlashes(given);
   const [start] = ANCHOR.exec(text) ?? refuseUnanchored(given);
   const [upward = ""] = /^(?:[~.]|(?=\.\.))(?:\/?\.\.(?=\/|$))*/.exec(start === ".." ? `.${text}` : text) ?? [];
   const isRelative = start === "~" || start[0] === ".";

@@ -9,10 +9,20 @@ export interface Span {
   readonly end: number;
 }
 
+export type Shell = "bash" | "powershell" | "cmd";
+
+/** What decides how a command's names and paths are read. */
+export interface Dialect {
+  readonly shell: Shell;
+  readonly isWindows: boolean;
+}
+
 /** A variable that is expanded or set. Without a name, it may be any. */
 export interface VariableUse {
   readonly access: "read" | "set";
   readonly name: string | undefined;
+  /** As on Windows. The name is then in upper case. */
+  readonly isCaseless?: boolean;
 }
 
 /** Syntax that is not harmless. */
@@ -61,6 +71,25 @@ export interface Step extends Span {
   readonly nesting: number;
   /** Why it may not be started at all. */
   readonly doubt: string | undefined;
+  /** The catalog's key for the command of PowerShell's or cmd's own that it runs: `remove-item` for `rm`. */
+  readonly builtin?: string | undefined;
+  /** It stands for something else, so restrictions hold for it and it needs no proof. */
+  readonly isAside?: boolean | undefined;
+}
+
+/** A cmdlet's words, bound to its parameters. */
+export interface Bound {
+  /** A name is absent where the catalog has no such parameter. */
+  readonly parameters: readonly {
+    readonly name: string | undefined;
+    /** What is done to its values, if they are paths. */
+    readonly access: "read" | "write" | "delete" | undefined;
+    readonly values: readonly Word[];
+  }[];
+  /** The parameters that are left for the pipeline to supply. The first takes a file. */
+  readonly piped: readonly string[];
+  /** Text from the pipeline is data to it. */
+  readonly takesText: boolean;
 }
 
 /** What a command that is given as these words prints, where that is known. */
@@ -73,6 +102,8 @@ export interface Session {
   readonly harmlessEnv: Names;
   readonly publicEnv: Names | undefined;
   printedBy(words: readonly Word[]): Printed | undefined;
+  builtinNamed(shell: "powershell" | "cmd", name: string): string | undefined;
+  bind(builtin: string, words: readonly Word[]): Bound;
   /** The variables that steer the shell and that some script may set, such as `HOME` and `IFS`. */
   readonly tampered: Set<string>;
   readonly functions: Set<string>;
@@ -99,6 +130,7 @@ export interface Launch {
   readonly nesting: number;
   /** The shell is `sh`, which may be dash. */
   readonly isSh: boolean;
+  readonly dialect: Dialect;
   readonly input: Input;
   /** The place of all that is found, if the script is not the one that was given. */
   readonly span: Span | undefined;

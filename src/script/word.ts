@@ -20,7 +20,7 @@ export interface Word {
   readonly pieces: readonly string[];
   /** One fewer than the pieces. If absent, all are `text`. */
   readonly holes?: readonly Hole[] | undefined;
-  /** It is what a program prints to set a shell up, as `$(ssh-agent)` is. */
+  /** To run it starts nothing new: it sets a shell up, as `$(ssh-agent)` does, or is a script block that has been read. */
   readonly isSetup?: boolean;
   /** It is no option: it cannot start with `-` though its start is unknown, or it is a value that a cmdlet is given. */
   readonly isOperand?: boolean;
@@ -28,6 +28,8 @@ export interface Word {
   readonly names?: readonly string[] | undefined;
   /** In PowerShell: the members of a comma list, or the values that follow `-Name:`. */
   readonly items?: readonly Word[] | undefined;
+  /** Windows PowerShell cuts it into several if its unknown text holds a quote. */
+  readonly maySplit?: boolean;
   /** A further test on what it can be. */
   readonly admits?: ((value: string) => boolean) | undefined;
 }

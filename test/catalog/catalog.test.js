@@ -31,7 +31,9 @@ test("a script decodes only the programs and subcommands that it names", () => {
     return records.slice(start, start + length);
   }
   const collector = new Collector(settingsFor(new Catalog([], { index, recordAt })), new Work());
-  collector.read([{ kind: "script", script: "sudo git log | gsed 1q; frobnicate" }], ["/repo"], undefined);
+  collector.read([{ kind: "script", script: "sudo git log | gsed 1q; frobnicate" }], ["/repo"], {
+    dialect: { shell: "bash" },
+  });
   assert.equal([...decoded].sort(), ["a subcommand", "git", "sed", "sudo"]);
   assert.ok(size < JSON.stringify(readEntries().find(({ name }) => name === "git")).length / 2);
 });

@@ -35,9 +35,8 @@ function isAllowedAt(target: Target, { context, site }: Deeds, rules: Cited[]): 
 
 /** The name of the path that is not allowed, as an effect. */
 function unallowed(effect: PathEffect, command: Command | undefined, deeds: Deeds, rules: Cited[]): Effect | undefined {
-  // How PowerShell and Windows read a path is not known well enough to allow one.
-  if (deeds.context.isPowerShell || (deeds.site.hasBackslashes && /[\\:]/.test(effect.raw ?? effect.path)))
-    return effect;
+  // What is left of a colon names a stream of a file, or a key of the registry.
+  if (deeds.site.isWindows && (effect.raw ?? effect.path).includes(":")) return effect;
   const targets = deeds.targetsOf(effect, command);
   const at = targets.findIndex((target) => !isAllowedAt(target, deeds, rules));
   return at < 0 ? undefined : at === 0 ? effect : { ...effect, path: targets[at]?.path ?? effect.path };
@@ -222,6 +221,16 @@ export function proveArguments(command: Command, cover: Cover, deeds: Deeds, { g
     const sentence = problemOfUnlisted(unlisted, invocation, cover, deeds);
     if (sentence) add({ code: "argument", sentence, span, command });
   }
+  const splitting = command.program?.syntax.inherited("any_option")
+    ? undefined
+    : command.words.find(({ maySplit }) => maySplit);
+  if (splitting)
+    add({
+      code: "argument",
+      sentence: `${doubtAbout(splitting)}, and Windows PowerShell cuts it at a quote`,
+      span,
+      command,
+    });
   const { unknownSubcommand, inputs = [] } = invocation ?? {};
   if (unknownSubcommand)
     add({ code: "argument", sentence: `${doubtAbout(unknownSubcommand)}, and may be any subcommand`, span, command });

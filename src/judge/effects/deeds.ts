@@ -40,8 +40,11 @@ export class Deeds {
     return lists;
   }
 
-  foldersOf({ program, step }: Command): readonly Path[] {
-    return program ? workingFolders(program.invocation(this.context.work), step.folders, this.physical) : step.folders;
+  foldersOf(command: Command): readonly Path[] {
+    const { program, step } = command;
+    return program
+      ? workingFolders(program.invocation(this.context.work), step.folders, command, this.physical)
+      : step.folders;
   }
 
   /** Those that the script makes count wherever they stand, since a loop can come back to an earlier command. */

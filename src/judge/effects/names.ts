@@ -42,7 +42,9 @@ export function restrictionsOnVariable(use: VariableUse, { variables }: Rulebook
   const rules = about(variables.restricting, use);
   return use.name === undefined
     ? rules.map(({ rule }) => ({ rule }))
-    : tiedTo(use.name).flatMap((name) => cited(rules, name, work));
+    : (use.isCaseless ? [use.name, use.name.toLowerCase()] : tiedTo(use.name)).flatMap((name) =>
+        cited(rules, name, work),
+      );
 }
 
 /** An IPv4 address inside an IPv6 one is the same host. */

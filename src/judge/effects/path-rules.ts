@@ -50,7 +50,7 @@ class Area {
 
   private test(path: Path, ask: (glob: Glob, subject: string) => boolean): boolean {
     this.site.work.spend(path.length / 16);
-    const subject = this.side === "open" ? foldToken(asSubject(path)) : asSubject(path);
+    const subject = this.side === "open" || this.site.isWindows ? foldToken(asSubject(path)) : asSubject(path);
     return this.globs.some((glob) => ask(glob, subject));
   }
 

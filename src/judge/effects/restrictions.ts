@@ -7,6 +7,7 @@ import { mayContact } from "../../invocation/screen.ts";
 import type { ParsedPathRule } from "../../pattern/rules.ts";
 import { isAdrift, isKnownPath, type Path } from "../../script/paths.ts";
 import type { Step, VariableUse } from "../../script/step.ts";
+import { pathsSpelledBy } from "../../script/windows-paths.ts";
 import { doubtAbout, knownWord, outlineOf, textOf, type Word, withStart } from "../../script/word.ts";
 import { Suspect } from "../command-rules.ts";
 import { doubtAboutArguments, type Finding } from "../findings.ts";
@@ -115,11 +116,13 @@ class Inquiry {
       if (text === "" || text.length > 4096 || /^-|\n/.test(text)) return [];
       const path = each.value?.startsWith("~/") ? knownWord(home + each.value.slice(1)) : each;
       const findingsAt = (spelled: Word): Finding[] =>
-        effectsIfRead(spelled, [folder]).flatMap((effect) => this.onPath(effect, true));
+        (this.command ? pathsSpelledBy(spelled, [folder], this.command) : [spelled])
+          .flatMap((plain) => effectsIfRead(plain, [folder]))
+          .flatMap((effect) => this.onPath(effect, true));
       const findings = findingsAt(path);
       // Under a rule for the whole folder, a bare word such as `build` says nothing.
       const onAny =
-        findings.length > 0 && !/[/.]/.test(text)
+        findings.length > 0 && !/[/\\.]/.test(text)
           ? findingsAt({ ...word, value: undefined, pieces: ["", ""], holes: ["fresh"] })
           : [];
       return findings

@@ -8,8 +8,9 @@ import type { PathEffect } from "../../invocation/effects.ts";
 import { foldedPieces, Glob, type Pieces, startOf } from "../../pattern/glob.ts";
 import { AND_BELOW, type PathPattern } from "../../pattern/path.ts";
 import { spellingsOf } from "../../pattern/path-outline.ts";
-import { foldToken } from "../../runtime/text.ts";
+import { asciiLowerCase, foldToken } from "../../runtime/text.ts";
 import { asText, goesUp, isKnownPath, lastNameOf, mayBePath, normalized, type Path, TEXT } from "../../script/paths.ts";
+import { folderOnWindows } from "../../script/windows-paths.ts";
 import type { JudgeOptions } from "../types.ts";
 
 /** Whether a pattern tightens, as a restriction's does, or loosens. */
@@ -41,41 +42,31 @@ export const isWithin = (path: Path, folder: Path): boolean =>
 /** As a glob takes it. */
 export const asSubject = (path: Path): string => (path === "/" ? "" : path);
 
-const withDrive = (path: string): string =>
-  path.replaceAll("\\", "/").replace(/^(?:.*\/)?([A-Za-z]):(?=\/|$)/, (_, drive: string) => `/${drive.toLowerCase()}`);
-
 const globsByPattern = new WeakMap<PathPattern, Map<string, Glob[]>>();
 
 export class Site {
   readonly home: Path;
   /** Absent where the folder is the home folder, or above it. */
   readonly project: Path | undefined;
-  /** Paths may be written as on Windows. */
-  readonly hasBackslashes: boolean;
+  /** Then a name has no case. */
+  readonly isWindows: boolean;
   readonly work: Work;
   readonly links: Link[] = [];
   /** What `.` is in a pattern that tightens, even where it is no project. */
   readonly anchor: Path;
   private readonly cwd: Path;
-  private readonly isPowerShell: boolean;
   private readonly resolve: JudgeOptions["resolve"];
   private readonly list: SiteOptions["list"];
   private readonly resolved = new Map<Path, Path>();
   private readonly globs = { open: new Map<PathPattern, Glob[]>(), closed: new Map<PathPattern, Glob[]>() };
 
-  constructor(
-    { cwd, home, project, resolve, list }: SiteOptions,
-    isWindows: boolean,
-    isPowerShell: boolean,
-    work: Work,
-  ) {
-    this.hasBackslashes = isWindows || isPowerShell;
+  constructor({ cwd, home, project, resolve, list }: SiteOptions, isWindows: boolean, work: Work) {
+    this.isWindows = isWindows;
     const named = (folder: string | undefined): Path | undefined => {
-      const path = folder && this.hasBackslashes ? withDrive(folder) : folder;
+      const path = folder && folderOnWindows(folder);
       return path?.[0] === "/" ? normalized(asText(path)) : undefined;
     };
     this.work = work;
-    this.isPowerShell = isPowerShell;
     this.resolve = isWindows ? undefined : resolve;
     this.list = this.resolve && list;
     this.home = named(home) ?? UNNAMED_HOME;
@@ -83,7 +74,7 @@ export class Site {
     this.anchor = named(project) ?? this.cwd;
     const holdsHome = (folder: Path, own: Path): boolean => isWithin(foldToken(own), foldToken(folder));
     const isNone =
-      (this.hasBackslashes && /^\/[a-z]$/.test(this.anchor)) ||
+      (isWindows && /^\/[a-z]$/.test(this.anchor)) ||
       holdsHome(this.anchor, this.home) ||
       holdsHome(this.real(this.anchor), this.real(this.home));
     this.project = isNone ? undefined : this.anchor;
@@ -94,9 +85,8 @@ export class Site {
   }
 
   /** It keeps its `..`. */
-  private placed(path: Path): Path {
-    const text = this.hasBackslashes ? withDrive(path) : path;
-    const fromHome = (this.isPowerShell ? /^(?:.*\/)?~(?=\/|$)/ : /^~(?=\/|$)/).exec(text)?.[0];
+  private placed(text: Path): Path {
+    const fromHome = /^~(?=\/|$)/.exec(text)?.[0];
     const [base, rest] = fromHome
       ? [this.home, text.slice(fromHome.length)]
       : text[0] === "."
@@ -217,10 +207,10 @@ export class Site {
     const base = folder && asSubject(normalized(folder + "/..".repeat(ups)));
     const whole = isFolder && side === "open" ? [...pattern.pieces, AND_BELOW] : pattern.pieces;
     const forms = base === undefined ? [] : [[base, ...whole], ...this.realForms(base, whole, side, anchor === "root")];
-    const key = `${side} ${forms.map(startOf).join("\0")}`;
+    const isFolded = side === "open" || this.isWindows;
+    const key = `${side} ${isFolded} ${forms.map(startOf).join("\0")}`;
     const remembered = globsByPattern.get(pattern) ?? new Map<string, Glob[]>();
-    const globs =
-      remembered.get(key) ?? forms.map((pieces) => new Glob(side === "open" ? foldedPieces(pieces) : pieces));
+    const globs = remembered.get(key) ?? forms.map((pieces) => new Glob(isFolded ? foldedPieces(pieces) : pieces));
     if (remembered.size > MOST_REMEMBERED) remembered.clear();
     globsByPattern.set(pattern, remembered.set(key, globs));
     this.globs[side].set(pattern, globs);
@@ -243,8 +233,8 @@ export class Site {
 
   isInProject(path: Path): boolean {
     const { project } = this;
-    return (
-      project !== undefined && !path.includes(TEXT) && (isWithin(path, project) || isWithin(path, this.real(project)))
-    );
+    if (project === undefined || path.includes(TEXT)) return false;
+    if (this.isWindows) return isWithin(asciiLowerCase(path), asciiLowerCase(project));
+    return isWithin(path, project) || isWithin(path, this.real(project));
   }
 }

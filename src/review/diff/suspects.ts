@@ -106,7 +106,7 @@ function standInForRestriction(rule: PrefixRule, corner: Argv, pair: Pair): Cove
 }
 
 function nameTrustedBy(knowledge: Knowledge, path: string): string | undefined {
-  return trustedName(path, { knowledge, place: {}, isPowerShell: false });
+  return trustedName(path, { shell: "bash", isWindows: false }, { knowledge, place: {} });
 }
 
 function standInForAllow(rule: PrefixRule, corner: Argv, pair: Pair): Cover | undefined {

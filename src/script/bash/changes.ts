@@ -1,7 +1,8 @@
 // How a command changes the state of its shell, and all that a loop may change before its next round.
+
 import { type Command, forEachChild, type SyntaxNode } from "unbash";
 import { changeBy, mayChangeShell, type ShellChange } from "../builtins.ts";
-import { type Path, pathOf, startFolder, UNKNOWN_PATH } from "../paths.ts";
+import { type Path, startFolder, UNKNOWN_PATH } from "../paths.ts";
 import {
   always,
   movedTo,
@@ -12,6 +13,7 @@ import {
   withVariable,
 } from "../shell-state.ts";
 import type { Assignment, Launch, Session } from "../step.ts";
+import { pathsFrom } from "../windows-paths.ts";
 import { unknownWord, type Word, withStart } from "../word.ts";
 import { wordsOf } from "./command-words.ts";
 import { EMPTY_CHOICE } from "./expand.ts";
@@ -64,12 +66,13 @@ function foldersAfter(
   to: Word | "home" | undefined,
   { folders }: ShellState,
   { tampered }: Session,
-  { home }: Launch,
+  launch: Launch,
 ): Path[] {
+  const { home } = launch;
   if (to === "home" && !tampered.has("HOME")) return [home?.[0] === "/" ? startFolder(home) : "~"];
   if (to === undefined || to === "home") return [UNKNOWN_PATH];
   const isSearched = (tampered.has("CDPATH") || tampered.has("cdpath")) && !/^(?:\.\.?)?\//.test(to.pieces[0] ?? "");
-  return isSearched ? [UNKNOWN_PATH] : folders.map((folder) => pathOf(to, folder));
+  return isSearched ? [UNKNOWN_PATH] : folders.flatMap((folder) => pathsFrom(to, folder, launch));
 }
 
 /** `mayNotRun`: a redirection can fail, and the command with it. */

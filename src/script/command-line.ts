@@ -1,0 +1,42 @@
+// On Windows a program is given one line, and cuts it into arguments itself. Most do it as the C runtime does.
+import { markedTextOf, wordOfMarked } from "./marked-text.ts";
+import { TEXT } from "./paths.ts";
+import { anyWords, type Word } from "./word.ts";
+
+/** With the quotes and backslashes still in them. */
+const PIECE = /(?:\\\\|\\"|"(?:\\\\|\\"|[^"])*"?|[^ \t"])+/g;
+
+export const isCmd = (program: string | undefined): boolean => /(?:^|[\\/])cmd(?:\.exe)?$/i.test(program ?? "");
+
+/** Backslashes count only before a quote, and within quotes `""` is one quote. */
+function unquoted(piece: string): string {
+  let isQuoted = false;
+  return piece.replace(/(\\+)("?)|""?/g, (found, backslashes: string | undefined, quote: string) => {
+    if (backslashes !== undefined && quote === "") return found;
+    if (found === '""') return isQuoted ? '"' : "";
+    const count = backslashes?.length ?? 0;
+    if (count % 2 === 0) isQuoted = !isQuoted;
+    return "\\".repeat(Math.floor(count / 2)) + (count % 2 === 0 ? "" : '"');
+  });
+}
+
+/** `line` is marked text. Unknown text outside quotes may be any words. cmd keeps its quotes, as it reads the line itself. */
+export function argumentsIn(line: string, program: string | undefined): Word[] {
+  const pieces = line.match(isCmd(program) ? /(?:"[^"]*"?|[^ \t"])+/g : PIECE) ?? [];
+  return pieces.map((piece) => {
+    const word = wordOfMarked(isCmd(program) ? piece : unquoted(piece));
+    return piece.replace(/"[^"]*"/g, "").includes(TEXT)
+      ? anyWords(word.spelled, word.spelled.replaceAll("?", "$_"))
+      : word;
+  });
+}
+
+/** As PowerShell builds it for cmd and batch files, and Windows PowerShell for all: no quote in an argument is escaped. */
+export function commandLineOf(words: readonly Word[]): string {
+  const spell = (word: Word): string => {
+    const text = markedTextOf(word);
+    const isSpaced = /\s/.test(text.replace(/"[^"]*"?/g, "")) || (word.count === "one" && text.includes(TEXT));
+    return isSpaced ? `"${text}"` : text;
+  };
+  return words.map(spell).join(" ");
+}

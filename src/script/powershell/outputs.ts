@@ -1,0 +1,141 @@
+// What a cmdlet hands down the pipeline, where that says something of a path or is plain text.
+//
+//   Get-ChildItem src -Recurse -Filter *.cs | Sort-Object Length      files under `src` with such a name
+//   Get-Content a.txt | Select-Object -First 5                        lines
+//   Import-Csv a.csv                                                  anything
+import { BELOW, markedTextOf, UNNAMED_HOME } from "../marked-text.ts";
+import { isAdrift, isKnownPath, LETTERS, lastNameOf, normalized, type Path, rawPathOf, STAR } from "../paths.ts";
+import type { Bound, Launch } from "../step.ts";
+import { pathsSpelledBy, spelledOnWindows } from "../windows-paths.ts";
+import { knownWord } from "../word.ts";
+import { names } from "./names.ts";
+import { ANYTHING, isText, itemsOf, joinedText, LINES, listOf, markedValue, SOME_TEXT, type Value } from "./values.ts";
+
+export interface Whereabouts {
+  readonly folders: readonly Path[];
+  readonly launch: Launch;
+  /** The script may change its folder, after which a path from a folder without a name means something else. */
+  readonly moves: boolean;
+}
+
+const FILTERS = names("where-object sort-object get-unique tee-object");
+const PRINTERS = names("out-string convertto-json convertto-csv split-path convert-path");
+const MOST_NAMES = 32;
+
+export const valuesFor = ({ parameters }: Bound, ...wanted: string[]): Value[] =>
+  parameters.flatMap(({ name = "", values }) => (wanted.includes(name) ? values : []));
+export const has = ({ parameters }: Bound, wanted: string): boolean => parameters.some(({ name }) => name === wanted);
+
+/** A path in our notation as the script would spell it. */
+export function fileAt(path: Path, { launch, moves }: Whereabouts, end = ""): Value {
+  if (isAdrift(path) || (path[0] === "." && moves)) return ANYTHING;
+  const isNative = launch.dialect.isWindows && /^\/(?:[a-z](?:\/|$)|\\)/.test(path);
+  return { ...markedValue((isNative ? spelledOnWindows(path) : path.replace(/^~/, UNNAMED_HOME)) + end), kind: "file" };
+}
+
+/** `undefined` for what is no file's path. */
+function pathsOf(values: readonly Value[], { folders, launch }: Whereabouts): (Path | undefined)[] {
+  return values.flatMap((value) => {
+    const words = pathsSpelledBy(value, folders, launch, true);
+    const paths = words.flatMap((word) => folders.map((folder) => rawPathOf(word, folder)));
+    // After a symbolic link, `..` does not lead where the text says.
+    return paths.length === 0 ? undefined : paths.map((path) => (path.includes("/../") ? path : normalized(path)));
+  });
+}
+
+function namesFor(filters: readonly Value[]): string[] | undefined {
+  const all = filters.map((filter) =>
+    markedTextOf(filter)
+      .replace(/\*+/g, STAR)
+      .replace(/\?|\[.*\]/gs, LETTERS),
+  );
+  const isTelling = (name: string): boolean => !/[\0\x03-\x05\\/`<>"~]|^[\x01\x02.]*$/.test(name);
+  return all.length > 0 && all.length <= MOST_NAMES && all.every(isTelling) ? all : undefined;
+}
+
+function listing(bound: Bound, whereabouts: Whereabouts): Value {
+  const roots = valuesFor(bound, "-Path", "-LiteralPath");
+  // -Include counts only where the listing goes down.
+  const included = has(bound, "-Recurse") && !has(bound, "-LiteralPath") ? valuesFor(bound, "-Include") : [];
+  const filtered = namesFor(valuesFor(bound, "-Filter")) ?? namesFor(included);
+  const files = pathsOf(roots.length > 0 ? roots : [knownWord(".")], whereabouts).map((path): Value => {
+    if (path === undefined) return ANYTHING;
+    const name = lastNameOf(path);
+    const folder = isKnownPath(name) ? path : path.slice(0, -name.length - 1) || "/";
+    const own = folder === path || /^[\x01\x02.]*$/.test(name) ? undefined : [name];
+    return isKnownPath(folder) && !isAdrift(name)
+      ? { ...fileAt(folder, whereabouts, BELOW), names: filtered ?? own }
+      : ANYTHING;
+  });
+  return listOf(files.map((file) => ({ ...file, count: "any" })));
+}
+
+/** For a file: its path as text. */
+export function propertyOf(target: Value, name: string): Value {
+  const isPath = /^(?:fullname|path|providerpath)$/i.test(name);
+  const each = (item: Value): Value => {
+    if (item.kind !== "file") return ANYTHING;
+    // What has been listed has no `Path`, and what has been resolved no `FullName`: at worst, a command gets nothing.
+    if (isPath) return { ...item, kind: "text" };
+    return /^(?:name|basename|extension|directoryname)$/i.test(name) ? { ...SOME_TEXT, count: item.count } : ANYTHING;
+  };
+  return target.items ? listOf(target.items.map(each)) : each(target);
+}
+
+/** Some of them, or none. */
+export const someOf = (input: Value): Value => listOf(itemsOf(input).map((item) => ({ ...item, count: "any" })));
+
+function selection(bound: Bound, input: Value): Value {
+  const [expanded] = valuesFor(bound, "-ExpandProperty");
+  if (has(bound, "-Property") || has(bound, "-ExcludeProperty")) return ANYTHING;
+  return someOf(expanded ? propertyOf(input, expanded.value ?? "") : input);
+}
+
+/** `input` is absent at the start of a pipeline. */
+export function outputOfCmdlet(
+  builtin: string,
+  bound: Bound,
+  input: Value | undefined,
+  whereabouts: Whereabouts,
+): Value {
+  const { folders, launch } = whereabouts;
+  if (PRINTERS.has(builtin)) return LINES;
+  if (bound.parameters.some(({ name }) => name === undefined)) return ANYTHING;
+  const paths = valuesFor(bound, "-Path", "-LiteralPath");
+  if (builtin === "get-content") {
+    // `function:name` holds a script block, and `variable:name` anything.
+    const sources = [...paths, ...(input ? itemsOf(input) : [])];
+    return pathsOf(sources, whereabouts).every((path) => path !== undefined && path[0] !== "\0") ? LINES : ANYTHING;
+  }
+  if (input) {
+    if (has(bound, "-InputObject")) return ANYTHING;
+    if (builtin === "select-object") return selection(bound, input);
+    return FILTERS.has(builtin) ? someOf(input) : ANYTHING;
+  }
+  switch (builtin) {
+    case "get-childitem":
+      return has(bound, "-Name") ? LINES : listing(bound, whereabouts);
+    case "get-item":
+    case "resolve-path": {
+      const files = pathsOf(paths, whereabouts).map((path) => (path ? fileAt(path, whereabouts) : ANYTHING));
+      const [only, other] = files;
+      if (bound.parameters.some(({ name }) => name?.startsWith("-Relative"))) return LINES;
+      return only?.value !== undefined && !other ? only : someOf(listOf(files));
+    }
+    case "get-location": {
+      const [only, other] = folders;
+      return only && !other && bound.parameters.length === 0 ? fileAt(only, whereabouts) : ANYTHING;
+    }
+    case "join-path": {
+      const children = valuesFor(bound, "-ChildPath", "-AdditionalChildPath");
+      const isPlain = paths.length === 1 && children.length === bound.parameters.length - 1 && children.length > 0;
+      return isPlain ? joinedText([...paths, ...children], launch.dialect.isWindows ? "\\" : "/") : LINES;
+    }
+    case "write-output": {
+      const [only, other] = valuesFor(bound, "-InputObject");
+      return only && !other && isText(only) ? only : ANYTHING;
+    }
+    default:
+      return ANYTHING;
+  }
+}

@@ -1,0 +1,27 @@
+// Reads PowerShell text into steps.
+import type { Launch, Session } from "../step.ts";
+import { changesIn } from "./changes.ts";
+import { Flow } from "./flow.ts";
+import { treeOf } from "./tree.ts";
+
+const SCRIPT_COST = 200;
+
+/** Throws `PastLimit`. */
+export function readPowerShell(text: string, session: Session, launch: Launch): void {
+  session.work.spendAt(launch.nesting, SCRIPT_COST + text.length * (launch.nesting === 0 ? 1 : 4));
+  const whole = launch.span ?? { start: 0, end: text.length };
+  if (text.includes("\0")) launch.onFault("the script holds a NUL character", false);
+  const tree = treeOf(text, launch.nesting, session.work);
+  if (typeof tree === "string") {
+    launch.onFault(`rulesc cannot parse the PowerShell script at ${tree}`, true);
+    return;
+  }
+  if (/^[ \t]*#requires\b/im.test(text))
+    launch.onProblem({ sentence: "the script holds `#requires`, which can load a module" }, whole);
+  session.mayBeFed ||= text.includes("|");
+  const changes = changesIn([tree], session, launch);
+  for (const name of changes.names.keys())
+    if (name.startsWith("env:")) session.tampered.add(name.slice(4).toUpperCase());
+  const flow = new Flow({ text, session, launch, changes, aliases: new Map() });
+  flow.read(tree, { variables: new Map(), folders: launch.folders, isHaunted: false, hasExited: false });
+}

@@ -1,0 +1,168 @@
+// From a command's arguments to its words. A cmdlet gets each value as it is, and a program gets text.
+import { argumentsIn, commandLineOf, isCmd } from "../command-line.ts";
+import { asMarkedText, markedTextOf, wordOfMarked } from "../marked-text.ts";
+import { LETTERS, STAR, TEXT } from "../paths.ts";
+import { anyWords, knownWord, unknownWord, type Word } from "../word.ts";
+import type { Node } from "./tree.ts";
+import { isListed, itemsOf, joinedText, textValue, type Value } from "./values.ts";
+
+/** What the words need of the point that the script has reached. */
+export interface Scene {
+  readonly isWindows: boolean;
+  valueOf(node: Node): Value;
+  sourceOf(node: Node): string;
+  /** As marked text. */
+  environment(name: string): string | undefined;
+}
+
+type Shown = Pick<Word, "text" | "spelled">;
+
+const UNKNOWN = unknownWord("", ["", ""]);
+
+function shownAs(node: Node, scene: Scene): Shown {
+  const text = scene.sourceOf(node);
+  if (node.type !== "Text") return { text, spelled: text };
+  return { text, spelled: node.parts.map((part) => (typeof part === "string" ? part : scene.sourceOf(part))).join("") };
+}
+
+/** Where several come from one variable, each is shown as what it is. */
+const shownAmong = (values: readonly Value[], { value }: Value, shown: Shown): Shown =>
+  values.length > 1 && value !== undefined ? { text: undefined, spelled: value } : shown;
+
+export function asOperands(value: Value, shown: Shown): Value[] {
+  const items = itemsOf(value).flatMap((item): Value[] =>
+    isListed(item) ? [item, { ...UNKNOWN, kind: "text" }] : [item],
+  );
+  return items.map((item) => ({ ...item, ...shownAmong(items, item, shown), count: "one", isOperand: true }));
+}
+
+function operandOf(node: Node, scene: Scene): Value {
+  const shown = shownAs(node, scene);
+  const members = node.type === "List" ? node.items : [node];
+  const items = members.flatMap((member) => asOperands(scene.valueOf(member), shownAs(member, scene)));
+  const [only, other] = items;
+  return only && !other ? only : { ...joinedText(items, ","), ...shown, isOperand: true, items };
+}
+
+/** `-Name:value`. */
+export function namedWord(name: string, items: readonly Value[], text: string): Word {
+  return { ...joinedText([textValue(name), joinedText(items, ",")]), text, spelled: text, items };
+}
+
+function splatted(value: Value, shown: Shown): Word[] {
+  if (value.items) return asOperands(value, shown);
+  const named = value.entries?.map(([key, each]) => {
+    const items = asOperands(each, { text: undefined, spelled: each.value ?? "?" });
+    return namedWord(`-${key}:`, items, `-${key}:${items.map(({ spelled }) => spelled).join()}`);
+  });
+  return named ?? [anyWords(shown.spelled)];
+}
+
+export function cmdletWordsOf(args: readonly Node[], scene: Scene): Word[] {
+  let hasEnded = false;
+  return args.flatMap((node): Word | Word[] => {
+    const shown = shownAs(node, scene);
+    if (node.type === "Splat") return splatted(scene.valueOf(node), shown);
+    if (node.type === "Verbatim") return anyWords(shown.spelled);
+    if (node.type === "Parameter") {
+      const name = `-${node.name.slice(1)}`;
+      const value = node.value && operandOf(node.value, scene);
+      if (hasEnded) return [{ ...knownWord(name), isOperand: true }, ...(value ? [value] : [])];
+      return value ? namedWord(name, itemsOf(value), shown.spelled) : knownWord(name, shown.text);
+    }
+    if (hasEnded || !/^[-\u2013-\u2015]{2}$/.test(shown.text ?? "")) return operandOf(node, scene);
+    hasEnded = true;
+    return [];
+  });
+}
+
+/** Off Windows, PowerShell expands a bare word's wildcards and `~` for a program. */
+function globbed(word: Word): Word {
+  const text = markedTextOf(word);
+  const marked = text.replace(/\*+/g, STAR).replace(/\?|\[[^[/]*\]/g, LETTERS);
+  return marked === text ? word : { ...wordOfMarked(marked, word), count: "some" };
+}
+
+function textsOf(value: Value, shown: Shown, isWindows: boolean): Word[] {
+  const items = itemsOf(value).filter(({ kind }) => kind !== "null");
+  return items.flatMap((item): Word | Word[] => {
+    const word = { ...item, ...shownAmong(items, item, shown) };
+    if (item.holes?.at(-1) === "below")
+      return [
+        { ...word, count: item.count === "one" ? "one" : "some", isOperand: true },
+        ...(isListed(item) ? [anyWords(shown.spelled)] : []),
+      ];
+    if (item.count !== "one") return anyWords(shown.text ?? "", shown.spelled);
+    return isWindows && markedTextOf(item).includes(TEXT) ? { ...word, maySplit: true } : word;
+  });
+}
+
+/** `a,b` stays one word, and `a, b` is `a,` and `b`. */
+function listedWords(items: readonly Node[], whole: Node, scene: Scene): Word[] {
+  const source = scene.sourceOf(whole);
+  const runs: Value[][] = [[]];
+  for (const [at, item] of items.entries()) {
+    const value = scene.valueOf(item);
+    if (value.items || value.count !== "one" || value.kind === "null") return [anyWords(source)];
+    const between = source.slice(item.end - whole.start, (items[at + 1]?.start ?? item.end) - whole.start);
+    runs.at(-1)?.push(value);
+    if (between !== "" && between[0] !== ",") runs.push([]);
+    if (between !== "") runs.at(-1)?.push(textValue(","));
+    if (between !== "" && between.at(-1) !== ",") runs.push([]);
+  }
+  const words = runs.map((run) => joinedText(run));
+  const shown = shownAs(whole, scene);
+  const members = words.length === 1 ? items.map((item) => scene.valueOf(item)) : undefined;
+  return words
+    .flatMap((word) => textsOf(word, shownAmong(words, word, shown), scene.isWindows))
+    .map((word) => ({ ...word, items: members }));
+}
+
+function wordsOfArgument(node: Node, scene: Scene): Word[] {
+  const shown = shownAs(node, scene);
+  if (node.type === "List") return listedWords(node.items, node, scene);
+  if (node.type === "Parameter") {
+    const [first, ...others] = node.value ? wordsOfArgument(node.value, scene) : [];
+    if (!first || node.isApart) return [knownWord(node.name), ...(first ? [first, ...others] : [])];
+    if (first.count !== "one" || others.length > 0) return [anyWords(shown.spelled)];
+    return textsOf(joinedText([textValue(node.name), first]), shown, scene.isWindows);
+  }
+  const value = scene.valueOf(node);
+  if (node.type === "Splat" && value.kind !== "list") return [anyWords(shown.spelled)];
+  const words = textsOf(value, shown, scene.isWindows);
+  return !scene.isWindows && (node.type !== "Text" || node.isBare)
+    ? words.map((word) => (word.count === "one" ? globbed(word) : word))
+    : words;
+}
+
+export function programWordsOf(args: readonly Node[], program: string | undefined, scene: Scene): Word[] {
+  const asVerbatim = (line: string): Word[] =>
+    argumentsIn(
+      line.replace(/%([^%]+)%/g, (_, name: string) => scene.environment(name) ?? TEXT),
+      program,
+    );
+  const words = args.flatMap((node) =>
+    node.type === "Verbatim" ? asVerbatim(asMarkedText(node.text)) : wordsOfArgument(node, scene),
+  );
+  // It also stops the parsing where it is a value.
+  const stop = words.findIndex(({ value }) => value === "--%");
+  return stop < 0
+    ? words
+    : [
+        ...words.slice(0, stop),
+        ...asVerbatim(
+          words
+            .slice(stop + 1)
+            .map(markedTextOf)
+            .join(" "),
+        ),
+      ];
+}
+
+/** What the program makes of them under Windows PowerShell, which escapes no quote and drops what is empty; if that differs. */
+export function legacyWordsOf(words: readonly Word[], program: string | undefined): Word[] | undefined {
+  const isOdd = (word: Word): boolean =>
+    /"|^$/.test(markedTextOf(word)) || (/\s/.test(markedTextOf(word)) && markedTextOf(word).endsWith("\\"));
+  const first = isCmd(program) ? -1 : words.findIndex(isOdd);
+  return first < 0 ? undefined : [...words.slice(0, first), ...argumentsIn(commandLineOf(words.slice(first)), program)];
+}
