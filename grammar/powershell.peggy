@@ -162,17 +162,19 @@ FirstStage = value:Expression tail:(Assigned / (_ @Redirection)*) {
 Assigned = _ operator:$(([+*/%] / Dash / "??")? "=") In __ value:(Compound / Simple / Unexpected) Out { return { operator: plain(operator), value }; }
 
 Command = head:CommandName elements:(_ @CommandElement)* {
-  const all = elements.flat();
+  const end = [head.name, ...elements].findIndex(({ start, end }) => plain(input.slice(start, Math.min(end, start + 3))) === "--");
+  const late = end < 0 ? undefined : elements.slice(end).find(({ type, value }) => type === "Parameter" && value);
+  if (late) refuse("`-name:` stands after `--`", late.start);
   return node("Command", {
     ...head,
-    arguments: all.filter(({ type }) => type !== "Redirection"),
-    redirections: all.filter(({ type }) => type === "Redirection"),
+    arguments: elements.filter(({ type }) => type !== "Redirection"),
+    redirections: elements.filter(({ type }) => type === "Redirection"),
   });
 }
 
 CommandName
-  = operator:("&" !"&" { return "&"; } / "." &(WordEnd / "$" / Quote) { return "."; }) _ name:(!ParameterName !RedirectionStart @Argument / Unexpected) { return { operator, name }; }
-  / !RedirectionStart name:BareWord { return { operator: "", name }; }
+  = operator:("&" !"&" { return "&"; } / "." &(WordEnd / [$'"]) { return "."; }) _ name:(!ParameterName !RedirectionStart @Argument / Unexpected) { return { operator, name }; }
+  / !RedirectionStart !(":" NameCharacter) name:BareWord { return { operator: "", name }; }
 
 CommandElement = Redirection / NamedArgument / Verbatim / ArgumentList
 
@@ -193,19 +195,23 @@ Verbatim = "--%" WordEnd text:$(DoubleQuote (!DoubleQuote [^\r\n])* DoubleQuote?
 
 ArgumentList = items:ListedArgument|1.., _ "," __| (_ "," Unexpected)? { return items.length > 1 ? node("List", { items }) : items[0]; }
 
-ListedArgument = !RedirectionStart argument:Argument {
-  if (argument.isBare && argument.parts.length === 1 && argument.parts[0] === "--%") refuse("`--%` is spelled in an odd way");
-  return argument;
-}
+// Where only a value can stand, PowerShell still cuts what looks like a parameter as it cuts one.
+ListedArgument = &ParameterName !(Dash (NameCharacter / Dash)+ WordEnd) Unexpected / !RedirectionStart @Argument
 
 Argument
-  = "@" name:VariableName WordEnd { return node("Splat", { name }); }
-  / &(Quote / [({] / [$@] "(" / "@" ("{" / Quote) / Variable (WordEnd / [.[])) target:(Primary / Unexpected) accesses:(!("." (Space / Newline / !.)) @Access)* {
+  = "@" !"{" name:VariableName WordEnd { return node("Splat", { name }); }
+  / ("@" !"{" VariableName ([.[=] / "::") / "$" [$?^] [.[=:] / Variable "::" / ":" Name ([$`] / Quote)) Unexpected
+  / &(Quote / [({] / [$@] "(" / "@" ("{" / Quote) / Variable (WordEnd / [.[]) / !"${" Variable "=") target:(Primary / Unexpected) accesses:(!(("." / "::") (Space / Newline / !.)) @Access)* {
     return withAccesses(target, accesses);
   }
   / BareWord
 
-BareWord = ![#<>] parts:BarePart+ { return textOf(parts, true); }
+BareWord
+  = letter:$("]" / "." &[$'"]) { return textOf([letter], true); }
+  / ![#<>] parts:BarePart+ {
+    const word = textOf(parts, true);
+    return word.parts.length === 1 && word.parts[0] === "--%" ? refuse("`--%` stands in an odd place") : word;
+  }
 
 BarePart = $[^`$'"\u2018-\u201e&(),;{|}\t-\r \x85\p{Z}]u+ / Escape / SingleQuoted / DoubleQuoted / Embedded / [$`]
 
@@ -229,7 +235,7 @@ OperatorName
 List = items:Unary|1.., _ "," __| { return items.length > 1 ? node("List", { items }) : items[0]; }
 
 Unary
-  = operator:$(Dash ("not"i / "bnot"i / "join"i / [ci]i? "split"i) !NameCharacter / "++" / Dash Dash / [!+,] / Dash ![A-Za-z])
+  = operator:$(Dash ("not"i / "bnot"i / "join"i / [ci]i? "split"i) !NameCharacter / "++" / Dash Dash / "!" ![.0-9] / [+,] / Dash ![A-Za-z])
     In __ value:(Unary / Unexpected) Out { return node("Unary", { operator: plain(operator), value }); }
   / type:Type accesses:(!"[" @Access+)? In value:(&{ return accesses === null; } _ !"," @Unary)? Out {
     return value ? node("Cast", { to: type, value }) : withAccesses(type, accesses ?? []);
@@ -241,7 +247,7 @@ Unary
 
 Access = BlockComment* @(
     "?"? "[" In __ index:(Expression / Unexpected) __ ("]" / Unexpected) Out { return node("Index", { index }); }
-  / operator:("::" / "?"? @"." !".") __ name:(Label / Primary / Number / Unexpected) list:(Call / block:Block { return [block]; })? {
+  / operator:("::" / "?"? @"." !".") __ name:(!([0-9]+ ".") @Label / Primary / Unexpected) list:(Call / block:Block { return [block]; })? {
     return node("Member", { name, isStatic: operator === "::", arguments: list ?? undefined });
   })
 
@@ -280,7 +286,7 @@ VariableName
   / "{" Unexpected
 
 Number = ("0x"i [0-9a-f]i+ / "0b"i [01]+ / ([0-9]+ ("." !"." [0-9]*)? / "." [0-9]+) ("e"i ("+" / Dash)? [0-9]+)?)
-  ("u"i [lsy]i? / [dlnsy]i)? ([kmgtp]i "b"i)? &(WordEnd / [!#%*+./<=>\]?:] / Dash) { return node("Number", { text: text() }); }
+  ("u"i [lsy]i? / [dlnsy]i)? ([kmgtp]i "b"i)? &(WordEnd / [!#%*+./<=>\]] / Dash) { return node("Number", { text: text() }); }
 
 Label = name:Name { return textOf([name]); }
 Name = $NameCharacter+

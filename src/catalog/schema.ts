@@ -72,7 +72,7 @@ export const READERS = [
   "sed",
   "powershell",
   "cmd",
-  "start-process",
+  "start-process", "wsl",
 ] as const;
 export const TRAITS = ["shell", "takes-text", "prints-files", "checker", "in-project", "batch"] as const;
 

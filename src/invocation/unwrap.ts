@@ -4,6 +4,7 @@ import { quoted } from "../base/show.ts";
 import { joinWords, splitWords } from "../base/words.ts";
 import { isCommandRole, isLanguage, isScriptRole, type Language, type Role, wordsIn } from "../catalog/schema.ts";
 import type { Syntax } from "../catalog/syntax.ts";
+import { commandLineOf } from "../script/command-line.ts";
 import { type Assignment, type Input, NO_INPUT, type Shell } from "../script/step.ts";
 import { anyWords, knownWord, knownWords, textOf, valuesOf, type Word } from "../script/word.ts";
 import type { Invocation, Use } from "./invocation.ts";
@@ -56,6 +57,8 @@ function startedByRest({ role, word, at, syntax }: Use, invocation: Invocation):
   if (reader === "xargs") return startedByXargs(invocation, rest);
   if (reader === "parallel") return startedByParallel(invocation, rest);
   if (reader === "trap") return after.length > 0 ? scriptOf([word]).map((start) => ({ ...start, isMoved: true })) : [];
+  // It hands its command line to the shell with the quotes that Windows put there.
+  if (role === "joined" && reader === "wsl" && valuesOf(rest)) return scriptOf([knownWord(commandLineOf(rest))], false);
   if (role === "joined") return scriptOf(rest, true);
   if (role === "template") {
     const end = rest.findIndex(({ value }) => value === ";");

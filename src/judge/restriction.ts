@@ -142,7 +142,7 @@ export class Subject {
     for (let at = 1; at < pattern.length; at++) {
       const word = this.words[at];
       const position = pattern[at] ?? [];
-      if (!word) return false;
+      if (!word || (word.isOperand && word.value?.[0] === "-")) return false;
       const isSpelled =
         typeof position === "string"
           ? spells(word, position, same)

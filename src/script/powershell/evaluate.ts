@@ -118,7 +118,7 @@ export class Evaluation implements Scene {
     if (name.includes(":")) return ANYTHING;
     const value = this.oneOf(key, this.state.variables?.get(key));
     if (value) return value;
-    if (changes.names.has(key)) return ANYTHING;
+    if (changes.names.has(key) && key !== "null") return ANYTHING;
     return isAutomatic(key) ? this.automatic(key) : changes.isWild ? ANYTHING : OUTSIDE;
   }
 
