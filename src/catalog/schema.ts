@@ -72,7 +72,8 @@ export const READERS = [
   "sed",
   "powershell",
   "cmd",
-  "start-process", "wsl",
+  "start-process",
+  "wsl",
 ] as const;
 export const TRAITS = ["shell", "takes-text", "prints-files", "checker", "in-project", "batch"] as const;
 

@@ -79,11 +79,11 @@ function normalized(word: string, syntax: Syntax): string {
 }
 
 /** In the style `slash`, `/f` is an option, and a path is still an operand. */
-export const isSlashOption = ({ value }: Word, syntax: Syntax): boolean =>
-  syntax.style === "slash" &&
-  value !== undefined &&
-  /^\/\/?[^/]+$/.test(value) &&
-  !!syntax.option(nameIn(normalized(value, syntax)));
+export function isSlashOption({ value, pieces: [start = ""] }: Word, syntax: Syntax): boolean {
+  const isShaped =
+    syntax.style === "slash" && (value === undefined ? /^\/\/?[^/:]+:/ : /^\/\/?[^/:]+(?::|$)/).test(start);
+  return isShaped && !!syntax.option(nameIn(normalized(start, syntax)));
+}
 
 /** Whether it matters for this word that the program may or may not bundle. */
 export const mayBeBundle = (word: string, syntax: Syntax): boolean =>

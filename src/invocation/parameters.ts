@@ -51,7 +51,7 @@ export function bindingsOf(words: readonly Word[], syntax: Syntax, work: Work): 
     bindings.push({ spec, name: word, values });
   }
   const { positions = "", subject } = syntax.entry;
-  const named = new Set(bindings.map(({ spec }) => spec));
+  const named = new Set(bindings.map(({ spec, name }) => (name?.text === "" ? undefined : spec)));
   const subjects = wordsIn(subject).map((name) => syntax.option(name));
   const isTaken = (spec: OptionSpec | undefined): boolean =>
     subjects.includes(spec) ? subjects.some((each) => named.has(each)) : named.has(spec);

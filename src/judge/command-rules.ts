@@ -103,7 +103,8 @@ export class Suspect {
   private concernOf(): Concern {
     const { command, keys } = this;
     const names = new Set(keys.flatMap((key) => this.familyOf(key)));
-    const isExact = keys.length === 1 && command.step.builtin === undefined;
+    const isExact =
+      keys.length === 1 && command.step.builtin === undefined && command.program?.syntax.style !== "slash";
     return {
       hasProgram: (key) => names.has(key),
       hasFirstWord: (key, word) => !isExact || this.subject(command.key ?? key).mayStartWith(word, key),

@@ -64,6 +64,15 @@ function branchesOn(item: Item, isLast: boolean, point: Point, work: Work): Item
     const all = choicesIn(pieces, MOST_BRANCHES) ?? [];
     return all.length > 1 ? spelledAs(item, all) : undefined;
   };
+  if (point.syntax.style === "slash" && literalOf(pieces) === undefined) {
+    // `/log:*` is read as `-log=*`, since only a word with a dash can be an option with a wildcard in it.
+    const [first, ...rest] = pieces;
+    const [start, name = ""] = (typeof first === "string" && /^(\/[^/:]+):/.exec(first)) || [];
+    if (start && point.syntax.option(name.toLowerCase()))
+      return spelledAs(item, [joinedPieces([`-${name.slice(1)}=${`${first}`.slice(start.length)}`, ...rest])]);
+    if (choicesIn(pieces, MOST_BRANCHES)?.some((choice) => startOf(choice)[0] === "/") && spelledOut())
+      return spelledOut();
+  }
   if (isOptionWord(pieces)) {
     const hasChoice = splitAt("=", pieces)[0].some((piece) => typeof piece !== "string" && "choices" in piece);
     const all = hasChoice ? spelledOut() : undefined;

@@ -16,13 +16,15 @@ import { foldToken } from "../runtime/text.ts";
 import { subjectOf } from "../script/paths.ts";
 import { mayBe, type Word } from "../script/word.ts";
 import { type Condition, literalIn, type Token, type WantedOperand, type WantedOption } from "./condition.ts";
-import type { Answer } from "./paths.ts";
+import { type Answer, likeliest } from "./paths.ts";
 import { isSamePlaces, type Places, placesAfter, withSkips } from "./places-in-pattern.ts";
 
 export interface Comparison {
   readonly work: Work;
   /** How a known word is compared with a token. */
   same(value: string, token: string): boolean;
+  /** A glob has no case either. */
+  readonly isCaseless: boolean;
   isPath(operand: Operand, token: Token): Answer;
   /** The condition is only the beginning of a pattern, so what a later token can undo is not asked for. */
   readonly isPartial: boolean;
@@ -205,6 +207,7 @@ class Search {
     if (typeof token === "string") return "no";
     const subject = subjectOf(word);
     if (token.covers(subject, work)) return "yes";
+    if (this.comparison.isCaseless) return this.foldedAnswer(word, token);
     if (word.value === undefined) return token.mayFit(subject, work) ? "maybe" : "no";
     return word.spelled !== word.value && token.covers(word.spelled, work) ? "yes" : "no";
   }
@@ -213,9 +216,13 @@ class Search {
   private valueAnswer({ option, word }: NonNullable<Move["value"]>, token: Token): Answer {
     const answer = this.wordAnswer(word, token);
     if (answer === "yes" || option.spec?.roles[0] !== "keyed" || typeof token === "string") return answer;
+    return likeliest([answer, this.foldedAnswer(word, token)]);
+  }
+
+  private foldedAnswer(word: Word, token: Glob): Answer {
     const folded = new Glob(foldedPieces(token.pieces));
     const [subject, { work }] = [foldToken(subjectOf(word)), this.comparison];
-    return folded.covers(subject, work) ? "yes" : folded.mayFit(subject, work) ? "maybe" : answer;
+    return folded.covers(subject, work) ? "yes" : folded.mayFit(subject, work) ? "maybe" : "no";
   }
 
   private fits(text: string, token: Token): boolean {

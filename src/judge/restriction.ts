@@ -61,8 +61,8 @@ export class Subject {
     const { shell } = command.dialect;
     this.isBuiltin = command.step.builtin !== undefined || syntax.style === "cmdlet";
     this.isOtherCmdlet = shell === "powershell" && syntax === UNKNOWN_PROGRAM && /^[a-z]+-[a-z]+$/.test(key);
-    const isNative = syntax !== UNKNOWN_PROGRAM && syntax.style !== "slash";
-    const ignoresCase = this.isBuiltin || this.isOtherCmdlet;
+    const isNative = syntax !== UNKNOWN_PROGRAM;
+    const ignoresCase = this.isBuiltin || this.isOtherCmdlet || syntax.style === "slash";
     this.same = ignoresCase ? isEqualFolded : shell === "bash" ? isEqual : isNative ? isEqualLongOption : isEqualOption;
   }
 
@@ -103,6 +103,11 @@ export class Subject {
     );
   }
 
+  private comparisonBy(same: Comparison["same"], isPartial: boolean): Comparison {
+    const isPath: Comparison["isPath"] = (operand, token) => this.isPath(operand, token);
+    return { work: this.context.work, same, isCaseless: same === isEqualFolded, isPath, isPartial };
+  }
+
   private compareAs(asCmdlet: boolean, tokens: readonly string[], comparison: Comparison): Answer {
     const conditions = this.context.knowledge.conditionsOf(tokens, asCmdlet, comparison.work);
     return agreed(
@@ -118,7 +123,7 @@ export class Subject {
     work.spend(4 + id.length / 16);
     let answer = isPartial ? this.answers?.get(id) : undefined;
     if (answer !== undefined) return answer;
-    const comparison: Comparison = { work, same, isPath: (operand, token) => this.isPath(operand, token), isPartial };
+    const comparison = this.comparisonBy(same, isPartial);
     answer = this.compareAs(this.isOtherCmdlet, tokens, comparison);
     // In PowerShell, a script or a function reads its parameters as a cmdlet does.
     const mayBeScript = this.command.dialect.shell === "powershell" && !this.isBuiltin && !this.isOtherCmdlet;
@@ -179,12 +184,7 @@ export class Subject {
     const { knowledge, work } = this.context;
     const { same, isOtherCmdlet: asCmdlet } = this;
     if (this.isForCmd(head, pattern.text.split(" "))) return "no";
-    const comparison: Comparison = {
-      work,
-      same,
-      isPath: (operand, token) => this.isPath(operand, token),
-      isPartial: false,
-    };
+    const comparison = this.comparisonBy(same, false);
     const answerTo = (condition: Condition): Answer =>
       matchCondition(this.graph(condition.guesses, asCmdlet), condition, comparison);
     return likeliest(

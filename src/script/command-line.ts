@@ -31,12 +31,15 @@ export function argumentsIn(line: string, program: string | undefined): Word[] {
   });
 }
 
-/** As PowerShell builds it for cmd and batch files, and Windows PowerShell for all: no quote in an argument is escaped. */
-export function commandLineOf(words: readonly Word[]): string {
+/**
+ * As PowerShell builds it for cmd and batch files, and Windows PowerShell for all: no quote in an argument is escaped.
+ * Only PowerShell 7 `doubles` the backslashes before the quote that it adds.
+ */
+export function commandLineOf(words: readonly Word[], doubles = false): string {
   const spell = (word: Word): string => {
     const text = markedTextOf(word);
     const isSpaced = /\s/.test(text.replace(/"[^"]*"?/g, "")) || (word.count === "one" && text.includes(TEXT));
-    return isSpaced ? `"${text}"` : text;
+    return isSpaced ? `"${doubles ? text.replace(/(?<!\\)\\+$/, "$&$&") : text}"` : text;
   };
   return words.map(spell).join(" ");
 }

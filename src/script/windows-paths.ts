@@ -20,7 +20,13 @@ const SHARE = "/\\\\";
 const DRIVE = /^([a-z]):(\/?)/i;
 /** Their items are no files. */
 const SESSION_DRIVE = /^(?:[\w.]+\/)?(?:env|environment|alias|function|variable):/i;
-const REGISTRY = /^(?:(?:[\w.]+\/)?registry::)?(?:(HKLM|HKEY_LOCAL_MACHINE)|HKCU|HKEY_CURRENT_USER)(?::|(?=\/|$))\/?/i;
+const HIVES: Record<string, string> = {
+  LOCAL_MACHINE: "HKLM",
+  CURRENT_USER: "HKCU",
+  CLASSES_ROOT: "HKCR",
+  USERS: "HKU",
+};
+const REGISTRY = /^(?:(?:[\w.]+\/)?registry::)?(?:(HK(?:LM|CU|CR|U))|HKEY_(\w+))(?::|(?=\/|$))\/?/i;
 
 export const isWindowsPath = (path: string | undefined): boolean => /^(?:[a-z]:[\\/]|\\\\)/i.test(path ?? "");
 /** Paths are written as this module takes them, or may be. */
@@ -42,6 +48,7 @@ function fromRoots(path: string, folders: readonly Path[]): string[] {
   if (device) {
     const rest = path.slice(device.length);
     if (/^unc\//i.test(rest)) return onServer(rest.slice(4));
+    if (/^[a-z]:$/i.test(rest)) return [`/dev/HarddiskVolume${LETTERS}`, `/${rest.charAt(0).toLowerCase()}`];
     if (DRIVE.test(rest)) return fromRoots(rest.replace(DRIVE, "$1:/"), folders);
     return /^(?:volume\{|global)/i.test(rest) ? [rest.replace(/^[^/]*/, TEXT)] : [`/dev/${rest}`];
   }
@@ -97,8 +104,8 @@ function withOddNames(path: string): string[] {
 function ofProvider(path: string): string[] | undefined {
   if (!/^[^/:]{2,}:|^[\w.]+\/\w+::/.test(path)) return undefined;
   if (SESSION_DRIVE.test(path)) return [];
-  const [start, isMachine] = REGISTRY.exec(path) ?? [];
-  if (start) return [`/${isMachine ? "HKLM" : "HKCU"}:/${path.slice(start.length)}`];
+  const [start, short, long = ""] = REGISTRY.exec(path) ?? [];
+  if (start) return [`/${short?.toUpperCase() ?? HIVES[long.toUpperCase()] ?? "HKLM"}:/${path.slice(start.length)}`];
   // Any other may be a drive that the session has made of some folder.
   return [path.replace(/^[^:]*:+\/?/, `${TEXT}/`)];
 }

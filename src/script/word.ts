@@ -8,7 +8,7 @@ import { quoted } from "../base/show.ts";
 export type Hole = "text" | "star" | "letters" | "digits" | "fresh" | "home" | "below";
 
 export interface Word {
-  /** As the script has it; `undefined` where there was only a value. */
+  /** As the script has it; `undefined` where there was only a value, and empty for a word that is only implied. */
   readonly text: string | undefined;
   /** Quotes removed and nothing expanded. */
   readonly spelled: string;

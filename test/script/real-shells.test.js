@@ -10,19 +10,11 @@ import { effectsOfRedirections } from "../../src/invocation/effects.ts";
 import { assess } from "../../src/judge/assess.ts";
 import { isFollowed } from "../../src/script/bash/values.ts";
 import { isKnownPath, mayBePath } from "../../src/script/paths.ts";
-import { mayBe } from "../../src/script/word.ts";
 import { holds, policyOf, testIf } from "../support/helpers.js";
 import { FILES, FOLDERS, statefulScript } from "../support/stateful-scripts.js";
-import { createStubShell, pathOf } from "../support/stub-shell.js";
+import { createStubShell, fits, pathOf } from "../support/stub-shell.js";
 
 const policy = policyOf("");
-
-function fits([word, ...words], argv) {
-  if (!word) return argv.length === 0;
-  if (word.count === "any" && fits(words, argv)) return true;
-  if (argv.length === 0 || !mayBe(word, argv[0])) return false;
-  return fits(word.count === "one" ? words : [{ ...word, count: "any" }, ...words], argv.slice(1));
-}
 
 for (const shell of ["bash", "zsh", "dash"]) {
   testIf(pathOf(shell), shell)(`every argv, folder and written file is predicted: ${shell}`, () => {

@@ -95,7 +95,11 @@ export async function until(condition) {
 }
 
 /** Seeded and quick, unless `npm run test:long` asks for more. */
-export function holds(property, runs = 200) {
+function seeded(runs) {
   const { RULESC_SEED = 20261225, RULESC_RUNS_FACTOR = 1 } = process.env;
-  return fc.assert(property, { seed: Number(RULESC_SEED), numRuns: runs * Number(RULESC_RUNS_FACTOR) });
+  return { seed: Number(RULESC_SEED), numRuns: runs * Number(RULESC_RUNS_FACTOR) };
 }
+
+export const holds = (property, runs = 200) => fc.assert(property, seeded(runs));
+/** For an oracle that takes long to start, and so gets them all at once. */
+export const samplesOf = (arbitrary, count) => [...new Set(fc.sample(arbitrary, { ...seeded(count), unbiased: true }))];

@@ -11,6 +11,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
+import { mayBe } from "../../src/script/word.ts";
 import { scratch } from "./helpers.js";
 
 export const pathOf = (name) =>
@@ -60,4 +61,12 @@ export function createStubShell(stubs, { real = [], files = [], folders = [], sh
     };
   }
   return { run, cwd, bin };
+}
+
+/** Whether the predicted words can be this argv. */
+export function fits([word, ...words], argv) {
+  if (!word) return argv.length === 0;
+  if (word.count === "any" && fits(words, argv)) return true;
+  if (argv.length === 0 || !mayBe(word, argv[0])) return false;
+  return fits(word.count === "one" ? words : [{ ...word, count: "any" }, ...words], argv.slice(1));
 }

@@ -148,6 +148,7 @@ class CmdReader {
   ): Outcome {
     const isText = /^cmd:(?:echo|set|title)$/.test(builtin);
     const args = isText ? argumentsIn(rest.replace(/^[.:(]/, ""), "cmd") : wordsOfBuiltin(rest);
+    if (builtin === "cmd:copy" && rest.includes("+")) this.problem("`copy` joins files with `+`");
     const assignments = builtin === "cmd:set" ? this.assignmentsIn(rest) : NONE;
     if (builtin === "cmd:path" && args.length > 0) noteEnvironment("set", "PATH", this.session, this.launch, this.span);
     // The folder's name may hold spaces.

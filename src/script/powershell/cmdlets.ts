@@ -9,7 +9,7 @@ import { setsVariable } from "./changes.ts";
 import type { Script } from "./evaluate.ts";
 import { isPlainMember, isPlainVariable } from "./harmless.ts";
 import { BLOCK_RUNNERS, names, REBINDERS } from "./names.ts";
-import { has, valuesFor } from "./outputs.ts";
+import { has, mayLeadOut, valuesFor } from "./outputs.ts";
 import { ANYTHING, isText, itemsOf, joinedText, markedValue, mayBeCode, textValue, type Value } from "./values.ts";
 import { namedWord } from "./words.ts";
 
@@ -20,6 +20,11 @@ const KNOWN_PROVIDER = /^(?:env|environment|function|alias|variable|registry|hkl
 const INERT = names(
   "-First -Last -Skip -SkipLast -Index -Pattern -Context -Encoding -Tail -Depth -Value -ExpandProperty",
 );
+const DESTINATIONS = new Map([
+  ["copy-item", ["-Destination", "."]],
+  ["move-item", ["-Destination", "."]],
+  ["expand-archive", ["-DestinationPath", `./${LETTERS}`]],
+]);
 const CODE_OF_FOREACH = /^(?:-Process|-MemberName|-Begin|-End|-RemainingScripts|-Parallel|)$/;
 
 /** The words for the paths that a pipeline supplies. A record can supply any parameter by a property of its name. */
@@ -43,8 +48,10 @@ export function pipedWordsOf({ piped, takesText }: Bound, input: Value): Word[] 
   return supplied.map((name, at) => namedWord(`${name}:`, (at === 0 ? items : [ANYTHING]).map(operand), "<input>"));
 }
 
-/** The word for a path that the cmdlet puts together from two of its parameters. */
-export function joinedWordsOf(builtin: string, bound: Bound): Word[] {
+/** The word for a path that the cmdlet takes by default, or puts together from two of its parameters. */
+export function impliedWordsOf(builtin: string, bound: Bound): Word[] {
+  const [parameter, place = ""] = DESTINATIONS.get(builtin) ?? [];
+  if (parameter) return has(bound, parameter) ? [] : [namedWord(`${parameter}:`, [markedValue(place)], "")];
   const [name] = valuesFor(bound, builtin === "rename-item" ? "-NewName" : "-Name");
   if (!name || !/^(?:rename-item|new-item|powershell:mkdir)$/.test(builtin)) return [];
   const paths = valuesFor(bound, "-Path", "-LiteralPath");
@@ -126,6 +133,7 @@ export function problemOfCmdlet(
 ): string | undefined {
   const ofPaths = problemOfPaths(builtin, bound, folders, script, span);
   if (REBINDERS.has(builtin)) return `${quoted(builtin)} can change what a name stands for`;
+  if (builtin.endsWith("item") && mayLeadOut(bound)) return "a `-Filter` with a slash can lead out of its folder";
   const isLink =
     /^(?:new-item|powershell:mkdir)$/.test(builtin) &&
     (has(bound, "-Value") || isPiped) &&

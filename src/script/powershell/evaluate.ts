@@ -139,6 +139,8 @@ export class Evaluation implements Scene {
   private member(target: Value, { name: node, isStatic, arguments: args }: NodeOf<"Member">): Value {
     const name = literalOf(node)?.toLowerCase() ?? "";
     if (isStatic) return ANYTHING;
+    if (/^(?:current|all)users?(?:current|all)hosts?$/.test(name) && /_profile\.ps1$/.test(target.pieces.at(-1) ?? ""))
+      return target;
     if (!args) {
       const entry = target.entries?.find(([key]) => key.toLowerCase() === name)?.[1];
       const isCounted =

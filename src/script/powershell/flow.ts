@@ -327,6 +327,11 @@ export class Flow {
         launch,
         this.spanOf(node),
       );
+    // With a third argument, it is kept in the registry.
+    if (verb === "set" && args.length > 2 && !/process/i.test(this.script.text.slice(args[2]?.start, args[2]?.end)))
+      emit(this.script, this.pointAt(node, state), {
+        redirections: [{ access: "write", target: textValue("HKCU:/Environment"), isOutput: false }],
+      });
     this.valuesIn(state, (each) => {
       const like = cmdletLike(method, () => args.map((argument) => [each.valueOf(argument), each.sourceOf(argument)]));
       if (like) emit(this.script, this.pointAt(node, state), { ...like, isAside: true });

@@ -5,7 +5,7 @@ export const names = (text: string): ReadonlySet<string> => new Set(text.split(/
 
 /** These are aliases on Windows only. Elsewhere the name is left to the program. */
 export const WINDOWS_ALIASES = names(
-  "ac cat clear cnsn compare cp cpp diff gcb gin gsv kill ls man mkdir mount mv ogv ps rm rmdir sasv scb shcm sleep sort spsv start stz tee write",
+  "ac cat clear cnsn compare cp cpp diff gin gsv kill ls man mkdir mount mv ogv ps rm rmdir sasv shcm sleep sort spsv start stz tee write",
 );
 /** These are aliases in Windows PowerShell, and programs in PowerShell 7. */
 const OLD_ALIASES = new Map([

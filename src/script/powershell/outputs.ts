@@ -43,6 +43,9 @@ function pathsOf(values: readonly Value[], { folders, launch }: Whereabouts): (P
   });
 }
 
+export const mayLeadOut = (bound: Bound): boolean =>
+  valuesFor(bound, "-Filter").some((filter) => /[\0\\/]/.test(markedTextOf(filter)));
+
 function namesFor(filters: readonly Value[]): string[] | undefined {
   const all = filters.map((filter) =>
     markedTextOf(filter)
@@ -114,7 +117,7 @@ export function outputOfCmdlet(
   }
   switch (builtin) {
     case "get-childitem":
-      return has(bound, "-Name") ? LINES : listing(bound, whereabouts);
+      return has(bound, "-Name") ? LINES : mayLeadOut(bound) ? ANYTHING : listing(bound, whereabouts);
     case "get-item":
     case "resolve-path": {
       const files = pathsOf(paths, whereabouts).map((path) => (path ? fileAt(path, whereabouts) : ANYTHING));

@@ -5,7 +5,7 @@ import { type Bound, type Input, NO_INPUT, type Redirection, type Span, type Ste
 import { pathsFrom } from "../windows-paths.ts";
 import { knownWord, unknownWord, type Word } from "../word.ts";
 import { changesByCommand, mayBeCmdlet, withoutValues } from "./changes.ts";
-import { joinedWordsOf, pipedWordsOf, problemOfCmdlet, problemOfVariables } from "./cmdlets.ts";
+import { impliedWordsOf, pipedWordsOf, problemOfCmdlet, problemOfVariables } from "./cmdlets.ts";
 import { type Evaluation, type Script, underEveryValue } from "./evaluate.ts";
 import { folderNamedBy, MOVERS, type Reading, readingsOf } from "./names.ts";
 import { valuesFor } from "./outputs.ts";
@@ -110,7 +110,7 @@ class CommandReader {
       bound = script.session.bind(builtin, words);
     };
     if (input) add(pipedWordsOf(bound, input));
-    add(joinedWordsOf(builtin, bound));
+    add(impliedWordsOf(builtin, bound));
     if (isAside) return words;
     const problem = problemOfCmdlet(
       builtin,
@@ -139,8 +139,7 @@ class CommandReader {
     emit(script, point, { ...parts, words: [program, ...args] });
     const isCmdlet = mayBeCmdlet(program.value ?? "");
     if (isCmdlet) this.problem(problemOfVariables(args, false));
-    const legacy = evaluation.isWindows ? legacyWordsOf(args, program.value) : undefined;
-    if (legacy)
+    for (const legacy of evaluation.isWindows ? legacyWordsOf(args, program.value) : [])
       emit(script, point, {
         input: parts.input,
         words: [program, ...legacy],

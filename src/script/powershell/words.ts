@@ -2,7 +2,7 @@
 import { argumentsIn, commandLineOf, isCmd } from "../command-line.ts";
 import { asMarkedText, markedTextOf, wordOfMarked } from "../marked-text.ts";
 import { LETTERS, STAR, TEXT } from "../paths.ts";
-import { anyWords, knownWord, unknownWord, type Word } from "../word.ts";
+import { anyWords, knownWord, knownWords, unknownWord, type Word } from "../word.ts";
 import type { Node } from "./tree.ts";
 import { isListed, itemsOf, joinedText, textValue, type Value } from "./values.ts";
 
@@ -97,34 +97,21 @@ function textsOf(value: Value, shown: Shown, isWindows: boolean): Word[] {
   });
 }
 
-/** `a,b` stays one word, and `a, b` is `a,` and `b`. */
-function listedWords(items: readonly Node[], whole: Node, scene: Scene): Word[] {
-  const source = scene.sourceOf(whole);
-  const runs: Value[][] = [[]];
-  for (const [at, item] of items.entries()) {
-    const value = scene.valueOf(item);
-    if (value.items || value.count !== "one" || value.kind === "null") return [anyWords(source)];
-    const between = source.slice(item.end - whole.start, (items[at + 1]?.start ?? item.end) - whole.start);
-    runs.at(-1)?.push(value);
-    if (between !== "" && between[0] !== ",") runs.push([]);
-    if (between !== "") runs.at(-1)?.push(textValue(","));
-    if (between !== "" && between.at(-1) !== ",") runs.push([]);
-  }
-  const words = runs.map((run) => joinedText(run));
-  const shown = shownAs(whole, scene);
-  const members = words.length === 1 ? items.map((item) => scene.valueOf(item)) : undefined;
-  return words
-    .flatMap((word) => textsOf(word, shownAmong(words, word, shown), scene.isWindows))
-    .map((word) => ({ ...word, items: members }));
+/** `a,b` stays one word, and `a, b` is `a,` and `b`. On a list of more than plain words, the versions differ. */
+function listedWords(source: string): Word[] {
+  const isPlain = /^[\p{L}\d _,.:=/\\+%-]+$/u.test(source) && !/(?:^|[ ,])(?:[-+.]\d|0[^ ,]|\d+[^\d ,]|--%)/.test(source);
+  if (!isPlain) return [anyWords(source)];
+  return source.split(/ +/).map((text) => ({ ...knownWord(text, text), items: knownWords(text.split(",")) }));
 }
 
 function wordsOfArgument(node: Node, scene: Scene): Word[] {
   const shown = shownAs(node, scene);
-  if (node.type === "List") return listedWords(node.items, node, scene);
+  if (node.type === "List") return listedWords(shown.spelled);
   if (node.type === "Parameter") {
     const [first, ...others] = node.value ? wordsOfArgument(node.value, scene) : [];
-    if (!first || node.isApart) return [knownWord(node.name), ...(first ? [first, ...others] : [])];
-    if (first.count !== "one" || others.length > 0) return [anyWords(shown.spelled)];
+    if (!node.value) return [knownWord(node.name)];
+    if (first && node.isApart) return [knownWord(node.name), first, ...others];
+    if (first?.count !== "one" || others.length > 0) return [anyWords(shown.spelled)];
     return textsOf(joinedText([textValue(node.name), first]), shown, scene.isWindows);
   }
   const value = scene.valueOf(node);
@@ -136,13 +123,13 @@ function wordsOfArgument(node: Node, scene: Scene): Word[] {
 }
 
 export function programWordsOf(args: readonly Node[], program: string | undefined, scene: Scene): Word[] {
-  const asVerbatim = (line: string): Word[] =>
-    argumentsIn(
-      line.replace(/%([^%]+)%/g, (_, name: string) => scene.environment(name) ?? TEXT),
-      program,
-    );
+  const asVerbatim = (line: string): Word[] => {
+    // Off Windows there is no line, and PowerShell cuts the text at every space.
+    if (!scene.isWindows && /["\\\s]|^$/.test(line.replace(/(?<=\S) (?=\S)/g, ""))) return [anyWords("--%")];
+    return argumentsIn(line.replace(/%([^%]+)%/g, (_, name: string) => scene.environment(name) ?? TEXT), program);
+  };
   const words = args.flatMap((node) =>
-    node.type === "Verbatim" ? asVerbatim(asMarkedText(node.text)) : wordsOfArgument(node, scene),
+    node.type === "Verbatim" ? asVerbatim(asMarkedText(node.text.trim())) : wordsOfArgument(node, scene),
   );
   // It also stops the parsing where it is a value.
   const stop = words.findIndex(({ value }) => value === "--%");
@@ -159,10 +146,11 @@ export function programWordsOf(args: readonly Node[], program: string | undefine
       ];
 }
 
-/** What the program makes of them under Windows PowerShell, which escapes no quote and drops what is empty; if that differs. */
-export function legacyWordsOf(words: readonly Word[], program: string | undefined): Word[] | undefined {
-  const isOdd = (word: Word): boolean =>
-    /"|^$/.test(markedTextOf(word)) || (/\s/.test(markedTextOf(word)) && markedTextOf(word).endsWith("\\"));
-  const first = isCmd(program) ? -1 : words.findIndex(isOdd);
-  return first < 0 ? undefined : [...words.slice(0, first), ...argumentsIn(commandLineOf(words.slice(first)), program)];
+/** What else the program can make of them under a PowerShell that escapes no quote, and drops what is empty. */
+export function legacyWordsOf(words: readonly Word[], program: string | undefined): Word[][] {
+  const isOdd = (text: string): boolean => /"|^$/.test(text) || (text.endsWith("\\") && /\s/.test(text));
+  const first = isCmd(program) ? -1 : words.findIndex((word) => isOdd(markedTextOf(word)));
+  if (first < 0) return [];
+  const lines = new Set([false, true].map((doubles) => commandLineOf(words.slice(first), doubles)));
+  return [...lines].map((line) => [...words.slice(0, first), ...argumentsIn(line, program)]);
 }
