@@ -74,12 +74,15 @@ const ELSEWHERE: Dialect = { shell: "bash", isWindows: false };
 
 function withPlainTargets(step: Step, place: Place): Step {
   if (step.redirections.length === 0 || isPlainDialect(place.dialect)) return step;
-  const redirections = step.redirections.flatMap((redirection) =>
-    pathsSpelledBy(redirection.target, step.folders, place, place.dialect.shell === "powershell").map((target) => ({
+  const redirections = step.redirections.flatMap((redirection) => {
+    const { target } = redirection;
+    const targets = pathsSpelledBy(target, step.folders, place, place.dialect.shell === "powershell");
+    // `> variable:x` is no file, and no more harmless for that.
+    return (targets.length > 0 ? targets : [anyWords(textOf(target))]).map((each) => ({
       ...redirection,
-      target,
-    })),
-  );
+      target: each,
+    }));
+  });
   return { ...step, redirections };
 }
 

@@ -25,6 +25,7 @@ const PARAMETER = /^(-[A-Za-z_?][^:=]*)([:=]?)/;
 const PARAMETER_COST = 60;
 
 const valuesIn = (word: Word): readonly Word[] => word.items ?? [word];
+const asLiteral = (word: Word): Word => (/[*?[`]/.test(word.pieces.join("")) ? { ...word, isLiteral: true } : word);
 const isParameter = (word: Word): boolean => !word.isOperand && mayBeOption(word) && !/^-\d/.test(word.value ?? "");
 
 export function bindingsOf(words: readonly Word[], syntax: Syntax, work: Work): Binding[] {
@@ -48,7 +49,7 @@ export function bindingsOf(words: readonly Word[], syntax: Syntax, work: Work): 
         ? valuesIn(next)
         : [];
     if (takesNext) at++;
-    bindings.push({ spec, name: word, values });
+    bindings.push({ spec, name: word, values: spec?.names[0] === "-LiteralPath" ? values.map(asLiteral) : values });
   }
   const { positions = "", subject } = syntax.entry;
   const named = new Set(bindings.map(({ spec, name }) => (name?.text === "" ? undefined : spec)));

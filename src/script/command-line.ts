@@ -33,13 +33,13 @@ export function argumentsIn(line: string, program: string | undefined): Word[] {
 
 /**
  * As PowerShell builds it for cmd and batch files, and Windows PowerShell for all: no quote in an argument is escaped.
- * Only PowerShell 7 `doubles` the backslashes before the quote that it adds.
+ * With `heedsBackslashes`, as in PowerShell 7, `\"` opens no quote, and those before the quote that it adds are doubled.
  */
-export function commandLineOf(words: readonly Word[], doubles = false): string {
+export function commandLineOf(words: readonly Word[], heedsBackslashes = false): string {
   const spell = (word: Word): string => {
     const text = markedTextOf(word);
-    const isSpaced = /\s/.test(text.replace(/"[^"]*"?/g, "")) || (word.count === "one" && text.includes(TEXT));
-    return isSpaced ? `"${doubles ? text.replace(/(?<!\\)\\+$/, "$&$&") : text}"` : text;
+    const isSpaced = /\s/.test((heedsBackslashes ? text.replaceAll('\\"', "") : text).replace(/"[^"]*"?/g, "")) || (word.count === "one" && text.includes(TEXT));
+    return isSpaced ? `"${heedsBackslashes ? text.replace(/(?<!\\)\\+$/, "$&$&") : text}"` : text;
   };
   return words.map(spell).join(" ");
 }

@@ -107,10 +107,16 @@ function ofProvider(path: string): string[] | undefined {
   const [start, short, long = ""] = REGISTRY.exec(path) ?? [];
   if (start) return [`/${short?.toUpperCase() ?? HIVES[long.toUpperCase()] ?? "HKLM"}:/${path.slice(start.length)}`];
   // Any other may be a drive that the session has made of some folder.
-  return [path.replace(/^[^:]*:+\/?/, `${TEXT}/`)];
+  return [path.replace(/^[^:]*:+\/?/, `${TEXT}/`), ...withOddNames(path).slice(1)];
 }
 
-function readingsOf(given: string, folders: readonly Path[], speller: Speller, isCmdlet: boolean): string[] {
+function readingsOf(
+  given: string,
+  folders: readonly Path[],
+  speller: Speller,
+  isCmdlet: boolean,
+  isLiteral = false,
+): string[] {
   const { shell, isWindows } = speller.dialect;
   const fromHome = shell === "powershell" && /^~(?:[\\/]|$)/.test(given);
   const text = fromHome ? homeOf(speller) + given.slice(1) : given;
@@ -122,7 +128,7 @@ function readingsOf(given: string, folders: readonly Path[], speller: Speller, i
   // Git Bash reads it so, and so do the programs that come with it. WSL has the drives under /mnt.
   const asOnUnix = /^\/(?!\/)/.test(text) ? [path, path.replace(/^\/(?:mnt|cygdrive)(?=\/[a-z](?:\/|$))/i, "")] : [];
   if (asOnUnix.length > 0 && shell === "bash") return asOnUnix.flatMap(withOddNames);
-  const globs = shell === "bash" || (!isWindows && !isCmdlet) ? [path] : withWildcards(path, isCmdlet);
+  const globs = isLiteral || shell === "bash" || (!isWindows && !isCmdlet) ? [path] : withWildcards(path, isCmdlet);
   const onWindows = [...globs.flatMap((each) => fromRoots(each, folders)), ...asOnUnix].flatMap(withOddNames);
   return isWindows ? onWindows : [...onWindows, ...(isCmdlet ? globs : [text])];
 }
@@ -132,7 +138,7 @@ export function pathsSpelledBy(word: Word, folders: readonly Path[], speller: Sp
   if (isPlainDialect(speller.dialect) || (word.count === "any" && word.pieces.join("") === "")) return [word];
   const text = markedTextOf(word);
   const readings = new Map<string, string>();
-  for (const each of readingsOf(text, folders, speller, isCmdlet))
+  for (const each of readingsOf(text, folders, speller, isCmdlet, word.isLiteral))
     readings.set(normalized(`./${each}`) + each[0], each);
   return [...readings.values()].map((each) =>
     each === text ? word : { ...wordOfMarked(each, word), count: word.count, names: word.names },

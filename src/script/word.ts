@@ -28,6 +28,8 @@ export interface Word {
   readonly names?: readonly string[] | undefined;
   /** In PowerShell: the members of a comma list, or the values that follow `-Name:`. */
   readonly items?: readonly Word[] | undefined;
+  /** It is the value of a `-LiteralPath`, and so holds no wildcard. */
+  readonly isLiteral?: boolean;
   /** Windows PowerShell cuts it into several if its unknown text holds a quote. */
   readonly maySplit?: boolean;
   /** A further test on what it can be. */

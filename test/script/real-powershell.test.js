@@ -80,7 +80,9 @@ withPwsh("every command, call, redirection and assignment of the real syntax tre
 function checkPredictions(runs, policy, placeOfRun) {
   const exact = runs.flatMap((run) => {
     const { commands, fault } = read(policy, run.script, placeOfRun(run));
-    return (fault === undefined ? run.calls : []).map(({ argv, folder }) => {
+    // With a script block among its arguments, a program gets options that are meant for another PowerShell.
+    const calls = run.calls.filter(({ argv }) => fault === undefined && !argv.includes("-encodedCommand"));
+    return calls.map(({ argv, folder }) => {
       const isThere = ({ step }) => !placeOfRun(run).cwd || step.folders.some((path) => mayBePath(path, folder));
       const predictions = commands.filter(({ words, command }) => fits(words, argv) && isThere(command));
       assert.ok(predictions.length > 0, `${JSON.stringify(argv)} in ${folder} was not predicted for\n${run.script}`);
@@ -114,8 +116,8 @@ withPwsh("an allowed script starts nothing else, changes no file, and under path
   const byPattern = rulescPolicyOf(`command_rule("{${READERS}} ...", "allow")`);
   const counts = { byPrefix: 0, byPattern: 0, harmful: 0, leaking: 0 };
   for (const run of runAmongStubs(samplesOf(trickyScript, 400))) {
-    // PowerShell itself uses `Out-String` to pipe into a program.
-    const others = run.names.filter((name) => !names.includes(name) && name !== "Out-String");
+    // PowerShell itself uses these two to make text of what is piped into a program.
+    const others = run.names.filter((name) => !names.includes(name) && name !== "Out-String" && name !== "Get-Location");
     const isHarmful = others.length > 0 || run.hasChangedFiles;
     const leaks = JSON.stringify([run.output, run.calls]).includes(SECRET);
     const [first, second] = [byPrefix, byPattern].map(

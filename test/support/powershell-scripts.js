@@ -56,6 +56,7 @@ const ATOMS = listed(`
   "./$p/key.txt"
   @($p)[1]
   $t.Path
+  $p.Path
   $script:p
   $PWD
   $null
@@ -66,6 +67,8 @@ const VALUES = listed(`
   (<V> -replace 'a', <V>)
   ((<V>, <V>) -join '')
   (<V>).Trim()
+  (<P>).FullName
+  ".$(<V>)./secret/key.txt"
   (<V>).ToString()
   (<V>, <V>)[1]
   (1/0)

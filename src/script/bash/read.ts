@@ -15,7 +15,7 @@ const PLAIN_TEXT = /^[\t\n -#%-[\]-_a-~]*$/;
 const PLAIN_PROGRAM = /^(?!(?:then|else|elif|fi|do|done|esac|in|time|coproc)$)[\w./:+-]+$/;
 /** One command of a plain script, and the operator after it. */
 const PLAIN_COMMAND = /((?:[^'";|&\s]+|'[^']*'|"[^"]*")(?:[ \t]*(?:[^'";|&\s]+|'[^']*'|"[^"]*"))*)[ \t]*(&&|\|\|?)?/g;
-const STEERING_VARIABLE = /(?<![\w$]|\$\{)(?:HOME|PWD|IFS|CDPATH|cdpath|TMPDIR)\b/g;
+const STEERING_VARIABLE = /(?<![\w$]|\$\{)(?:HOME|PWD|IFS|CDPATH|cdpath|TMPDIR|USERPROFILE|(?:LOCAL)?APPDATA)\b/g;
 
 /** `false`, with nothing done, if the parser is needed after all. */
 function readPlain(text: string, start: ShellState, session: Session, launch: Launch): boolean {

@@ -3,9 +3,11 @@ import type { Script, Word as WordNode, WordPart } from "unbash";
 import { type Choose, underEveryChoice } from "../../base/choices.ts";
 import type { Work } from "../../base/limits.ts";
 import { isEvaluatedVariable, isSpecialVariable } from "../builtins.ts";
+import { wordOfMarked } from "../marked-text.ts";
 import { isKnownPath } from "../paths.ts";
 import { MAX_VALUES, type ShellState } from "../shell-state.ts";
 import type { Launch, Printed, Session } from "../step.ts";
+import { environmentValue } from "../windows-variables.ts";
 import { type Hole, knownWord, unknownWord, type Word } from "../word.ts";
 import { expandWord, type Surroundings } from "./expand.ts";
 
@@ -68,6 +70,11 @@ export class Values implements Surroundings {
   private variable(name: string): Word | undefined {
     if (this.session.tampered.has(name)) return undefined;
     if (name === "PWD") return this.folder();
+    const onWindows =
+      /^(?:USERPROFILE|(?:LOCAL)?APPDATA)$/.test(name) &&
+      this.state.variables &&
+      environmentValue(name, this.session, this.launch);
+    if (onWindows) return wordOfMarked(onWindows.replaceAll("\\", "/"));
     if (name !== "HOME") return this.oneOf(name, this.state.variables?.get(name));
     if (!this.launch.keepsEnvironment) return undefined;
     return this.home ? knownWord(this.home) : HOME;

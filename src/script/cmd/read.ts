@@ -70,7 +70,7 @@ class CmdReader {
     const [folder, other] = launch.folders;
     const here = folder?.[0] === "/" && !other && isKnownPath(folder) ? spelledOnWindows(folder) : undefined;
     // In `for %f in (*) do echo %f`, the text between two `%` is no name.
-    return line.replace(
+    const expanded = line.replace(
       /%([\w()$#.-]+(?<!\)))(:[^%]*)?%|%(programfiles\(x86\))%|![\w:~,-]+!/gi,
       (all, plain, edit, odd) => {
         const name = (plain ?? odd)?.toUpperCase();
@@ -81,6 +81,8 @@ class CmdReader {
         return value ?? TEXT;
       },
     );
+    if (expanded.split("%").length > 2) this.problem("cmd may take the text between two `%` for a variable");
+    return expanded;
   }
 
   private filled(text: string): string {
@@ -179,7 +181,7 @@ class CmdReader {
       run();
       return always(state);
     }
-    const [first = ""] = /^(?:"[^"]*"?|[^\s,;=/"]|\/(?=\S*[/.]))+/.exec(text) ?? /^\S+/.exec(text) ?? [];
+    const [first = ""] = /^(?:"[^"]*"?|[^\s,;=/"]|\/(?=[^\s/.]*[/.]))+/.exec(text) ?? /^\S+/.exec(text) ?? [];
     const program = wordOf(first);
     run({ words: [program, ...argumentsIn(text.slice(first.length), program.value)] });
     // A batch file runs in the same cmd.

@@ -17,9 +17,7 @@ import { namedWord } from "./words.ts";
 const PROVIDER = /^(?!(?:[\w.]+\\)?filesystem::)(?:[\w.]+\\(?=\w+::))?(\w{2,}):+[\\/]?(.*)$/is;
 const KNOWN_PROVIDER = /^(?:env|environment|function|alias|variable|registry|hklm|hkcu|cert|wsman)$/i;
 /** These take no input from the pipeline, so a script block is never run for them. */
-const INERT = names(
-  "-First -Last -Skip -SkipLast -Index -Pattern -Context -Encoding -Tail -Depth -Value -ExpandProperty",
-);
+const INERT = names("-First -Last -Skip -SkipLast -Index -Pattern -Context -Encoding -Tail -Depth -ExpandProperty");
 const DESTINATIONS = new Map([
   ["copy-item", ["-Destination", "."]],
   ["move-item", ["-Destination", "."]],
@@ -97,17 +95,20 @@ function problemOfPaths(
   return problem;
 }
 
-/** For any command that may be a cmdlet. */
-export function problemOfVariables(words: readonly Word[], isBuiltin: boolean): string | undefined {
+/** For any command that may be a cmdlet. `bound` is present if the catalog has it. */
+export function problemOfVariables(words: readonly Word[], bound?: Bound): string | undefined {
+  const isBuiltin = bound !== undefined;
+  let unseen = bound?.parameters.filter(({ name }) => name?.endsWith("Variable")).length ?? 0;
   for (const [at, word] of words.entries()) {
     if (isBuiltin && word.count === "any") return `the parameters in ${quoted(textOf(word))} are not known`;
     const [parameter] = word.isOperand ? [] : (/^-\w+:?/.exec(word.pieces[0] ?? "") ?? []);
     if (parameter === undefined || !setsVariable(parameter, isBuiltin)) continue;
+    unseen--;
     const name = parameter.endsWith(":") ? word.value?.slice(parameter.length) : words[at + 1]?.value;
     if (name === undefined || !isPlainVariable(name.replace(/^\+/, "")))
       return `the script sets ${name === undefined ? "a variable that is not known" : quoted(`$${name}`)}`;
   }
-  return undefined;
+  return unseen > 0 ? "a parameter that is cut short sets a variable" : undefined;
 }
 
 function problemOfCode(builtin: string, bound: Bound, isPiped: boolean): string | undefined {
@@ -116,7 +117,8 @@ function problemOfCode(builtin: string, bound: Bound, isPiped: boolean): string 
       const isMember = builtin === "foreach-object" && CODE_OF_FOREACH.test(name) && value.kind !== "block";
       if (isMember && !isPlainMember(value.value ?? ""))
         return `${quoted(textOf(value))} may name a method, which is then called`;
-      const mayBeRun = (isPiped || BLOCK_RUNNERS.has(builtin)) && !INERT.has(name) && value.text !== "<input>";
+      const isInert = INERT.has(name) || (builtin === "where-object" && name === "-Value");
+      const mayBeRun = (isPiped || BLOCK_RUNNERS.has(builtin)) && !isInert && value.text !== "<input>";
       if (mayBeRun && mayBeCode(value)) return `${quoted(textOf(value))} may be a script block, which is then run`;
     }
   }

@@ -8,12 +8,13 @@ import { environmentValue } from "../windows-variables.ts";
 import { knownWord } from "../word.ts";
 import type { Changes } from "./changes.ts";
 import { METHODS_OF_TEXT, staticNameOf, TEXT_METHODS } from "./harmless.ts";
-import { isAutomatic, readingsOf, variableKey } from "./names.ts";
+import { hasForeignCase, isAutomatic, readingsOf, variableKey } from "./names.ts";
 import { fileAt, outputOfCmdlet, propertyOf, someOf, type Whereabouts } from "./outputs.ts";
 import { literalOf, NODE_COST, type Node, type NodeOf } from "./tree.ts";
 import {
   ANYTHING,
   BLOCK,
+  isKnown,
   isText,
   itemsOf,
   joinedText,
@@ -53,6 +54,10 @@ export function withItems(state: ShellState, name: string, input: Value | undefi
 
 /** A list within a list is not followed. */
 const asMember = (value: Value): Value => (value.count === "one" || value.kind === "outside" ? value : ANYTHING);
+
+/** If one of them fails, nothing is left of the list or table that holds them. */
+const areSure = (nodes: readonly Node[], values: readonly Value[]): boolean =>
+  values.every((value, at) => isKnown(value) || /^(?:Text|Variable|Block|Number)$/.test(nodes[at]?.type ?? ""));
 
 function sum(left: Value, right: Value): Value {
   if (left.items) return listOf([left, right]);
@@ -104,7 +109,7 @@ export class Evaluation implements Scene {
         `${homeOf(launch)}${this.isWindows ? "\\Documents\\PowerShell\\" : "/.config/powershell/"}Microsoft.PowerShell_profile.ps1`,
       );
     const folder = key === "pwd" ? this.oneOf(key, this.state.folders) : undefined;
-    return folder === undefined ? ANYTHING : fileAt(folder, this.whereabouts);
+    return folder === undefined ? ANYTHING : fileAt(folder, this.whereabouts, "path");
   }
 
   private variable(name: string): Value {
@@ -115,16 +120,21 @@ export class Evaluation implements Scene {
     }
     const { changes } = this.script;
     // Scopes are not followed.
-    if (name.includes(":")) return ANYTHING;
+    if (name.includes(":") || hasForeignCase(name)) return ANYTHING;
     const value = this.oneOf(key, this.state.variables?.get(key));
     if (value) return value;
-    if (changes.names.has(key) && key !== "null") return ANYTHING;
+    // `$home = 'x'` fails, and leaves the home folder in it.
+    if (changes.names.has(key) && !/^(?:home|null|true|false|pid)$/.test(key)) return ANYTHING;
     return isAutomatic(key) ? this.automatic(key) : changes.isWild ? ANYTHING : OUTSIDE;
   }
 
   private operation({ operands, operators }: NodeOf<"Operation">): Value {
     const all = (pattern: RegExp): boolean => operators.every((operator) => pattern.test(operator));
-    if (all(/^\+$/)) return operands.map((operand) => this.valueOf(operand)).reduce(sum);
+    if (all(/^\+$/)) {
+      const values = operands.map((operand) => this.valueOf(operand));
+      const total = values.reduce(sum);
+      return total.items && !areSure(operands, values) ? ANYTHING : total;
+    }
     // The last of those that bind least decides, and all of these give text whatever they are given.
     if (all(/^(?:-[ci]?(?:replace|split)|-join|-f)$/)) {
       const [left, right] = operators.join() === "-join" ? operands.map((operand) => this.valueOf(operand)) : [];
@@ -181,9 +191,16 @@ export class Evaluation implements Scene {
       );
   }
 
+  private partsOf(nodes: readonly Node[]): Value[] | undefined {
+    const values = nodes.map((node) => this.valueOf(node));
+    return areSure(nodes, values) ? values : undefined;
+  }
+
   private table({ entries }: NodeOf<"Table">): Value {
-    const known = entries.slice(0, MOST_ENTRIES).flatMap(([key, node]) => {
-      const [name, value] = [literalOf(key), this.valueOf(node)];
+    const values = entries.length > MOST_ENTRIES ? undefined : this.partsOf(entries.map(([, node]) => node));
+    if (!values) return ANYTHING;
+    const known = entries.flatMap(([key], at) => {
+      const [name, value = ANYTHING] = [literalOf(key), values[at]];
       // A table within a table could grow by doubling.
       const isFlat = itemsOf(value).every(({ kind }) => kind !== "table");
       return name === undefined ? [] : [[name, isFlat ? value : ANYTHING] as const];
@@ -241,7 +258,7 @@ export class Evaluation implements Scene {
       case "Splat":
         return this.variable(node.name);
       case "List":
-        return listOf(node.items.map((item) => asMember(this.valueOf(item))));
+        return listOf(this.partsOf(node.items)?.map(asMember) ?? [ANYTHING]);
       case "Statements": {
         const [only, other] = node.body;
         // A statement may set what the next one reads.

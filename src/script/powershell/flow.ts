@@ -301,6 +301,13 @@ export class Flow {
       if (first?.type === "Block" && /^(?:where|foreach)$/i.test(literalOf(name) ?? ""))
         this.inline.set(first, undefined);
     let state = this.among(childrenOf(node), start);
+    // A process's `StartInfo` holds a copy of the environment.
+    if (
+      node.accesses.some(
+        (access) => access.type === "Member" && /^environment(?:variables)?$/i.test(literalOf(access.name) ?? ""),
+      )
+    )
+      noteEnvironment("read", undefined, this.script.session, this.script.launch, this.spanOf(node));
     for (const call of calls) {
       const receivers = (): Value[] =>
         this.valuesIn(state, (each) => each.pathValue(node, node.accesses.indexOf(call)));

@@ -1,6 +1,6 @@
 // The expressions that start nothing and change nothing outside the script. All others keep it from being allowed.
 import { quoted } from "../../base/show.ts";
-import { isAutomatic, names, variableKey } from "./names.ts";
+import { hasForeignCase, isAutomatic, names, variableKey } from "./names.ts";
 import { literalOf, type Node, type NodeOf } from "./tree.ts";
 import { isText, itemsOf, type Value } from "./values.ts";
 
@@ -38,7 +38,9 @@ export const isItem = (name: string): boolean => variableKey(name).includes(":")
 
 export function isPlainVariable(name: string): boolean {
   const key = variableKey(name);
-  return !isItem(name) && !/^private:/i.test(name) && (!isAutomatic(key) || PLAIN_SETTINGS.has(key));
+  return (
+    !isItem(name) && !hasForeignCase(name) && !/^private:/i.test(name) && (!isAutomatic(key) || PLAIN_SETTINGS.has(key))
+  );
 }
 
 /** `type::name`, for the first member after a type. */

@@ -34,7 +34,7 @@ const PROGRAM: Reading = { builtin: undefined };
 
 /** More than one if it depends on the version or the system. */
 export function readingsOf(written: string, session: Session, { dialect, folders }: Launch): readonly Reading[] {
-  const name = written.toLowerCase().replace(/^[a-z][\w.]*\\(?=[a-z]+-[a-z]+$)/, "");
+  const name = written.toLowerCase().replace(/^[a-z][\w.]*\\(?=[a-z]+-[a-z]+$)|^(?:global|script|local|private):/, "");
   const isSurelyUnix = !dialect.isWindows && folders.every((folder) => folder[0] === "/");
   const old = OLD_ALIASES.get(name);
   if (old) return isSurelyUnix ? [PROGRAM] : [PROGRAM, { builtin: old }];
@@ -65,3 +65,6 @@ const AUTOMATIC =
   /^(?:[_?^$]|ps\w*|\w+preference|is(?:coreclr|linux|macos|windows)|maximum\w+count|log\w+event|args|consolefilename|enabledexperimentalfeatures|error|errorview|event\w*|executioncontext|false|foreach|formatenumerationlimit|home|host|input|lastexitcode|matches|myinvocation|nestedpromptlevel|null|ofs|outputencoding|pid|profile|pwd|sender|shellid|stacktrace|switch|this|transcript|true)$/;
 
 export const isAutomatic = (key: string): boolean => AUTOMATIC.test(key);
+
+/** .NET and JavaScript may differ on which of such names are the same. */
+export const hasForeignCase = (name: string): boolean => /(?![A-Za-z])\p{Cased}/u.test(name);

@@ -26,11 +26,22 @@ export const valuesFor = ({ parameters }: Bound, ...wanted: string[]): Value[] =
   parameters.flatMap(({ name = "", values }) => (wanted.includes(name) ? values : []));
 export const has = ({ parameters }: Bound, wanted: string): boolean => parameters.some(({ name }) => name === wanted);
 
+export const mayBeNothing = ({ mayBeAbsent, value }: Value): boolean => mayBeAbsent === true || value === "";
+
 /** A path in our notation as the script would spell it. */
-export function fileAt(path: Path, { launch, moves }: Whereabouts, end = ""): Value {
+export function fileAt(
+  path: Path,
+  { launch, moves }: Whereabouts,
+  pathProperty: Value["pathProperty"],
+  end = "",
+): Value {
   if (isAdrift(path) || (path[0] === "." && moves)) return ANYTHING;
   const isNative = launch.dialect.isWindows && /^\/(?:[a-z](?:\/|$)|\\)/.test(path);
-  return { ...markedValue((isNative ? spelledOnWindows(path) : path.replace(/^~/, UNNAMED_HOME)) + end), kind: "file" };
+  return {
+    ...markedValue((isNative ? spelledOnWindows(path) : path.replace(/^~/, UNNAMED_HOME)) + end),
+    kind: "file",
+    pathProperty,
+  };
 }
 
 /** `undefined` for what is no file's path. */
@@ -61,25 +72,25 @@ function listing(bound: Bound, whereabouts: Whereabouts): Value {
   // -Include counts only where the listing goes down.
   const included = has(bound, "-Recurse") && !has(bound, "-LiteralPath") ? valuesFor(bound, "-Include") : [];
   const filtered = namesFor(valuesFor(bound, "-Filter")) ?? namesFor(included);
-  const files = pathsOf(roots.length > 0 ? roots : [knownWord(".")], whereabouts).map((path): Value => {
-    if (path === undefined) return ANYTHING;
-    const name = lastNameOf(path);
-    const folder = isKnownPath(name) ? path : path.slice(0, -name.length - 1) || "/";
-    const own = folder === path || /^[\x01\x02.]*$/.test(name) ? undefined : [name];
-    return isKnownPath(folder) && !isAdrift(name)
-      ? { ...fileAt(folder, whereabouts, BELOW), names: filtered ?? own }
-      : ANYTHING;
-  });
+  const files = pathsOf(roots.every(mayBeNothing) ? [...roots, knownWord(".")] : roots, whereabouts).map(
+    (path): Value => {
+      if (path === undefined) return ANYTHING;
+      const name = lastNameOf(path);
+      const folder = isKnownPath(name) ? path : path.slice(0, -name.length - 1) || "/";
+      const own = folder === path || /^[\x01\x02.]*$/.test(name) ? undefined : [name];
+      return isKnownPath(folder) && !isAdrift(name)
+        ? { ...fileAt(folder, whereabouts, "fullname", BELOW), names: filtered ?? own }
+        : ANYTHING;
+    },
+  );
   return listOf(files.map((file) => ({ ...file, count: "any" })));
 }
 
 /** For a file: its path as text. */
 export function propertyOf(target: Value, name: string): Value {
-  const isPath = /^(?:fullname|path|providerpath)$/i.test(name);
   const each = (item: Value): Value => {
     if (item.kind !== "file") return ANYTHING;
-    // What has been listed has no `Path`, and what has been resolved no `FullName`: at worst, a command gets nothing.
-    if (isPath) return { ...item, kind: "text" };
+    if (item.pathProperty === name.toLowerCase().replace(/^provider/, "")) return { ...item, kind: "text" };
     return /^(?:name|basename|extension|directoryname)$/i.test(name) ? { ...SOME_TEXT, count: item.count } : ANYTHING;
   };
   return target.items ? listOf(target.items.map(each)) : each(target);
@@ -120,23 +131,29 @@ export function outputOfCmdlet(
       return has(bound, "-Name") ? LINES : mayLeadOut(bound) ? ANYTHING : listing(bound, whereabouts);
     case "get-item":
     case "resolve-path": {
-      const files = pathsOf(paths, whereabouts).map((path) => (path ? fileAt(path, whereabouts) : ANYTHING));
+      const files = pathsOf(paths, whereabouts).map((path) =>
+        path ? fileAt(path, whereabouts, builtin === "get-item" ? "fullname" : "path") : ANYTHING,
+      );
       const [only, other] = files;
       if (bound.parameters.some(({ name }) => name?.startsWith("-Relative"))) return LINES;
-      return only?.value !== undefined && !other ? only : someOf(listOf(files));
+      // What is not there gives nothing, and `"$nothing\*"` is all of a drive.
+      return only && !other && paths[0]?.value === "." && !paths[0].mayBeAbsent && bound.parameters.length === 1
+        ? only
+        : someOf(listOf(files));
     }
     case "get-location": {
       const [only, other] = folders;
-      return only && !other && bound.parameters.length === 0 ? fileAt(only, whereabouts) : ANYTHING;
+      return only && !other && bound.parameters.length === 0 ? fileAt(only, whereabouts, "path") : ANYTHING;
     }
     case "join-path": {
       const children = valuesFor(bound, "-ChildPath", "-AdditionalChildPath");
       const isPlain = paths.length === 1 && children.length === bound.parameters.length - 1 && children.length > 0;
-      return isPlain ? joinedText([...paths, ...children], launch.dialect.isWindows ? "\\" : "/") : LINES;
+      const joined = joinedText([...paths, ...children], launch.dialect.isWindows ? "\\" : "/");
+      return !isPlain ? LINES : [...paths, ...children].some(mayBeNothing) ? someOf(joined) : joined;
     }
     case "write-output": {
       const [only, other] = valuesFor(bound, "-InputObject");
-      return only && !other && isText(only) ? only : ANYTHING;
+      return only && !other && isText(only) && !only.mayBeAbsent ? { ...only, isOperand: false } : ANYTHING;
     }
     default:
       return ANYTHING;

@@ -8,7 +8,7 @@ import { changesByCommand, mayBeCmdlet, withoutValues } from "./changes.ts";
 import { impliedWordsOf, pipedWordsOf, problemOfCmdlet, problemOfVariables } from "./cmdlets.ts";
 import { type Evaluation, type Script, underEveryValue } from "./evaluate.ts";
 import { folderNamedBy, MOVERS, type Reading, readingsOf } from "./names.ts";
-import { valuesFor } from "./outputs.ts";
+import { mayBeNothing, valuesFor } from "./outputs.ts";
 import type { NodeOf } from "./tree.ts";
 import { ANYTHING, itemsOf, joinedText, type Value } from "./values.ts";
 import { asOperands, cmdletWordsOf, legacyWordsOf, programWordsOf } from "./words.ts";
@@ -83,13 +83,15 @@ class CommandReader {
     if (sentence !== undefined) this.script.launch.onProblem({ sentence }, this.point.span);
   }
 
-  private moveTo(targets: readonly Word[]): void {
+  private moveTo(targets: readonly Value[]): void {
     const { folders } = this.point.state;
-    const isPlain = targets.length === 1 && !/^[-+]?$/.test(targets[0]?.value ?? ".");
+    const isPlain = targets.length === 1 && !/^[-+]$/.test(targets[0]?.value ?? "");
     const paths = folders.flatMap((folder) =>
       targets.flatMap((target) => pathsFrom(target, folder, this.script.launch, true)),
     );
     this.destinations.push(...(isPlain && paths.length > 0 ? paths : [UNKNOWN_PATH]));
+    // Without a path it goes home, or nowhere.
+    if (targets.some(mayBeNothing)) this.destinations.push(UNKNOWN_PATH);
   }
 
   private follow(builtin: string, bound: Bound): void {
@@ -119,7 +121,7 @@ class CommandReader {
       script,
       span,
     );
-    this.problem(problem ?? problemOfVariables(given, true));
+    this.problem(problem ?? problemOfVariables(given, bound));
     this.follow(builtin, bound);
     return words;
   }
@@ -138,7 +140,9 @@ class CommandReader {
     const args = programWordsOf(node.arguments, program.value, evaluation);
     emit(script, point, { ...parts, words: [program, ...args] });
     const isCmdlet = mayBeCmdlet(program.value ?? "");
-    if (isCmdlet) this.problem(problemOfVariables(args, false));
+    if (isCmdlet) this.problem(problemOfVariables(args));
+    else if (args.some(({ isSetup }) => isSetup) && !/(?:pwsh|powershell|\.ps1)(?:\.exe)?$/i.test(program.value ?? ""))
+      this.problem("PowerShell adds options of its own for a program that is given a script block");
     for (const legacy of evaluation.isWindows ? legacyWordsOf(args, program.value) : [])
       emit(script, point, {
         input: parts.input,

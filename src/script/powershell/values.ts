@@ -9,6 +9,10 @@ export interface Value extends Word {
    * file, a folder or a resolved path, and spells where it lies. `outside` is what a variable held before the script.
    */
   readonly kind?: "text" | "number" | "file" | "null" | "list" | "table" | "block" | "outside";
+  /** For a file: the property that holds its path. */
+  readonly pathProperty?: "fullname" | "path";
+  /** For a cmdlet's argument: it may be `$null`. */
+  readonly mayBeAbsent?: boolean;
   readonly items?: readonly Value[] | undefined;
   readonly entries?: readonly (readonly [key: string, value: Value])[];
 }
@@ -46,7 +50,9 @@ export const isListed = ({ kind, holes }: Value): boolean => kind === "file" && 
 
 function markedStringOf(value: Value): string {
   if (value.items) return value.items.map(markedStringOf).join(" ");
-  return value.count !== "one" || isListed(value) ? TEXT : markedTextOf(value);
+  // A number is nothing at all if its computation has failed.
+  const isOpen = value.count !== "one" || isListed(value) || (value.kind === "number" && value.value === undefined);
+  return isOpen ? TEXT : markedTextOf(value);
 }
 
 export function joinedText(parts: readonly Value[], separator = ""): Value {

@@ -33,7 +33,13 @@ export function asOperands(value: Value, shown: Shown): Value[] {
   const items = itemsOf(value).flatMap((item): Value[] =>
     isListed(item) ? [item, { ...UNKNOWN, kind: "text" }] : [item],
   );
-  return items.map((item) => ({ ...item, ...shownAmong(items, item, shown), count: "one", isOperand: true }));
+  return items.map((item) => ({
+    ...item,
+    ...shownAmong(items, item, shown),
+    count: "one",
+    isOperand: true,
+    mayBeAbsent: item.count !== "one",
+  }));
 }
 
 function operandOf(node: Node, scene: Scene): Value {
@@ -99,7 +105,8 @@ function textsOf(value: Value, shown: Shown, isWindows: boolean): Word[] {
 
 /** `a,b` stays one word, and `a, b` is `a,` and `b`. On a list of more than plain words, the versions differ. */
 function listedWords(source: string): Word[] {
-  const isPlain = /^[\p{L}\d _,.:=/\\+%-]+$/u.test(source) && !/(?:^|[ ,])(?:[-+.]\d|0[^ ,]|\d+[^\d ,]|--%)/.test(source);
+  const isPlain =
+    /^[\p{L}\d _,.:=/\\+%-]+$/u.test(source) && !/(?:^|[ ,])(?:[-+.]\d|0[^ ,]|\d+[^\d ,]|--%)/.test(source);
   if (!isPlain) return [anyWords(source)];
   return source.split(/ +/).map((text) => ({ ...knownWord(text, text), items: knownWords(text.split(",")) }));
 }
@@ -126,11 +133,16 @@ export function programWordsOf(args: readonly Node[], program: string | undefine
   const asVerbatim = (line: string): Word[] => {
     // Off Windows there is no line, and PowerShell cuts the text at every space.
     if (!scene.isWindows && /["\\\s]|^$/.test(line.replace(/(?<=\S) (?=\S)/g, ""))) return [anyWords("--%")];
-    return argumentsIn(line.replace(/%([^%]+)%/g, (_, name: string) => scene.environment(name) ?? TEXT), program);
+    return argumentsIn(
+      line.replace(/%([^%]+)%/g, (_, name: string) => scene.environment(name) ?? TEXT),
+      program,
+    );
   };
   const words = args.flatMap((node) =>
     node.type === "Verbatim" ? asVerbatim(asMarkedText(node.text.trim())) : wordsOfArgument(node, scene),
   );
+  const isQuoted = (node: Node): boolean => node.type !== "Verbatim" && wordsOfArgument(node, scene).some(({ value }) => value?.includes('"'));
+  if (args.some(({ type }) => type === "Verbatim") && args.some(isQuoted)) return [anyWords("<arguments>")];
   // It also stops the parsing where it is a value.
   const stop = words.findIndex(({ value }) => value === "--%");
   return stop < 0
@@ -151,6 +163,8 @@ export function legacyWordsOf(words: readonly Word[], program: string | undefine
   const isOdd = (text: string): boolean => /"|^$/.test(text) || (text.endsWith("\\") && /\s/.test(text));
   const first = isCmd(program) ? -1 : words.findIndex((word) => isOdd(markedTextOf(word)));
   if (first < 0) return [];
-  const lines = new Set([false, true].map((doubles) => commandLineOf(words.slice(first), doubles)));
+  // A quote that is left open takes in the words after it.
+  if (words.slice(first).some(({ count }) => count !== "one")) return [[...words.slice(0, first), anyWords("<arguments>")]];
+  const lines = new Set([false, true].map((heeds) => commandLineOf(words.slice(first), heeds)));
   return [...lines].map((line) => [...words.slice(0, first), ...argumentsIn(line, program)]);
 }
