@@ -86,8 +86,8 @@ export function richScriptsOf(rules, count = 256) {
   return Array.from({ length: count }, () => pick(shapes).replace(/[AB]/g, () => pick(lines)));
 }
 
-export const hookInput = (command, cwd = "/repo") =>
-  JSON.stringify({ hook_event_name: "PreToolUse", cwd, tool_name: "Bash", tool_input: { command } });
+export const hookInput = (command, cwd = "/repo", tool = "Bash") =>
+  JSON.stringify({ hook_event_name: "PreToolUse", cwd, tool_name: tool, tool_input: { command } });
 
 /** Claude Code asking about a script, as `runProcess` takes it. */
 export function hookCall(command, path, program = RULESC) {

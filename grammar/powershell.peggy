@@ -14,10 +14,10 @@ const ESCAPES = { 0: "\0", a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t
 const plain = (operator) => operator.toLowerCase().replace(/[\u2013-\u2015]/g, "-");
 const present = (nodes) => nodes.filter((each) => each !== null);
 
-function joinedParts(parts) {
-  const joined = [];
-  for (const part of parts.flat()) {
-    if (typeof part === "string" && typeof joined.at(-1) === "string") joined[joined.length - 1] += part;
+function joinedParts(parts, joined = []) {
+  for (const part of parts) {
+    if (Array.isArray(part)) joinedParts(part, joined);
+    else if (typeof part === "string" && typeof joined.at(-1) === "string") joined[joined.length - 1] += part;
     else joined.push(part);
   }
   return joined;

@@ -13,18 +13,25 @@ const SCRIPTS = [
   "grep -rn a src > /tmp/found",
 ];
 
+const POWERSHELL_SCRIPTS = [
+  "cd src; Get-ChildItem -Recurse -Filter *.ts | Where-Object { $_.Length -gt 1 } | Select-Object -First 5",
+  '$lines = Get-Content "src\\a.ts"; if ($lines) { $lines[1..9] }; git status --short 2>&1',
+  "foreach ($name in @('a', 'b')) { Write-Output \"== $name\"; rg -n 'a' $name }",
+];
+
 async function save(folder, scratch) {
   const [source, table] = [join(scratch, "policy.rulesc"), join(scratch, "policy.bin")];
   writeFileSync(source, 'use("develop")');
   execFileSync(process.execPath, [join(folder, "main.cjs"), "compile", source, "-o", table], { stdio: "pipe" });
   const loaded = [];
   const { ruleOnCall } = cachedRequire(require, folder, (bundle) => loaded.push(bundle))("./hook-ruling.cjs");
-  for (const path of ["compiled/policy.bin", table]) {
-    for (const script of SCRIPTS) {
-      const call = { script, shell: "bash", cwd: "/repo", hosts: [] };
-      await ruleOnCall(path, call, "tool", { honoursAllow: () => true }, { home: "/home/user" });
-    }
+  async function rule(scripts, shell, cwd, home) {
+    for (const path of ["compiled/policy.bin", table])
+      for (const script of scripts)
+        await ruleOnCall(path, { script, shell, cwd, hosts: [] }, "tool", { honoursAllow: () => true }, { home });
   }
+  await rule(SCRIPTS, "bash", "/repo", "/home/user");
+  await rule(POWERSHELL_SCRIPTS, "powershell", "C:\\repo", "C:\\Users\\user");
   for (const { filename, source, script } of loaded) {
     const bytecode = script.createCachedData();
     writeFileSync(pathFor(filename), Buffer.concat([bytecode, source, bytecode]));

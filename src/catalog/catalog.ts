@@ -125,7 +125,7 @@ export class Catalog {
 
   /** The key of the command that a shell itself has under this name in lower case: a cmdlet, an alias or a builtin. */
   builtinNamed(shell: "powershell" | "cmd" | "windows", name: string): string | undefined {
-    const own = this.canonicalName(`${shell}:${name}`);
+    const [own] = this.program(`${shell}:${name}`).syntax.path;
     return own ?? (shell === "powershell" && this.program(name).syntax.style === "cmdlet" ? name : undefined);
   }
 

@@ -38,7 +38,9 @@ export function argumentsIn(line: string, program: string | undefined): Word[] {
 export function commandLineOf(words: readonly Word[], heedsBackslashes = false): string {
   const spell = (word: Word): string => {
     const text = markedTextOf(word);
-    const isSpaced = /\s/.test((heedsBackslashes ? text.replaceAll('\\"', "") : text).replace(/"[^"]*"?/g, "")) || (word.count === "one" && text.includes(TEXT));
+    const isSpaced =
+      /\s/.test((heedsBackslashes ? text.replaceAll('\\"', "") : text).replace(/"[^"]*"?/g, "")) ||
+      (word.count === "one" && text.includes(TEXT));
     return isSpaced ? `"${heedsBackslashes ? text.replace(/(?<!\\)\\+$/, "$&$&") : text}"` : text;
   };
   return words.map(spell).join(" ");

@@ -117,7 +117,9 @@ withPwsh("an allowed script starts nothing else, changes no file, and under path
   const counts = { byPrefix: 0, byPattern: 0, harmful: 0, leaking: 0 };
   for (const run of runAmongStubs(samplesOf(trickyScript, 400))) {
     // PowerShell itself uses these two to make text of what is piped into a program.
-    const others = run.names.filter((name) => !names.includes(name) && name !== "Out-String" && name !== "Get-Location");
+    const others = run.names.filter(
+      (name) => !names.includes(name) && name !== "Out-String" && name !== "Get-Location",
+    );
     const isHarmful = others.length > 0 || run.hasChangedFiles;
     const leaks = JSON.stringify([run.output, run.calls]).includes(SECRET);
     const [first, second] = [byPrefix, byPattern].map(

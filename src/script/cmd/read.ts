@@ -163,7 +163,7 @@ class CmdReader {
 
   private command(given: string, redirects: readonly Redirect[], state: ShellState, input: Input): Outcome {
     const text = given.replace(/^[\s,;=@]+/, "");
-    this.session.work.spendAt(this.nesting, SCRIPT_COST + 4 * text.length);
+    this.session.work.spendAt(this.nesting, SCRIPT_COST + 4 * text.length + state.folders.join().length);
     const run = (parts?: Partial<Step>): void => this.emit(state, input, redirects, parts);
     const [name = ""] = /^\w+\.(?:exe|com|bat|cmd)(?!\S)/i.test(text) ? [] : (BUILTIN.exec(text) ?? []);
     const rest = text.slice(name.length);

@@ -4,7 +4,7 @@ import { changesIn } from "./changes.ts";
 import { Flow } from "./flow.ts";
 import { treeOf } from "./tree.ts";
 
-const SCRIPT_COST = 200;
+const SCRIPT_COST = 600;
 
 /** Throws `PastLimit`. */
 export function readPowerShell(text: string, session: Session, launch: Launch): void {

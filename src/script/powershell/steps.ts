@@ -22,6 +22,7 @@ export interface Point {
   readonly input: Value | undefined;
 }
 
+const COMMAND_COST = 250;
 const NONE: readonly never[] = [];
 
 export function emit({ launch }: Script, { state, span, nesting }: Omit<Point, "input">, parts: Partial<Step>): void {
@@ -172,6 +173,7 @@ class CommandReader {
 
   read(evaluation: Evaluation): void {
     const { node, script, point } = this;
+    script.session.work.spend(COMMAND_COST + point.state.folders.join().length);
     const name = evaluation.valueOf(node.name);
     // Its commands have been read where the block stands.
     if (name.kind === "block") emit(script, point, { redirections: redirectionsOf(node.redirections, evaluation) });

@@ -49,14 +49,17 @@ interface Nodes {
 export type NodeOf<T extends keyof Nodes> = { [K in T]: Span & { type: K } & Nodes[K] }[T];
 export type Node = NodeOf<keyof Nodes>;
 
-export const NODE_COST = 16;
+export const NODE_COST = 24;
 
-/** In the order of the text. */
+function addNodes(field: unknown, nodes: Node[]): void {
+  if (Array.isArray(field)) for (const each of field) addNodes(each, nodes);
+  else if (typeof field === "object") nodes.push(field as Node);
+}
+
 export function childrenOf(node: Node): Node[] {
-  const children = Object.values(node).flat(2);
-  return children
-    .filter((child): child is Node => typeof child === "object")
-    .sort((left, right) => left.start - right.start);
+  const children: Node[] = [];
+  addNodes(Object.values(node), children);
+  return children;
 }
 
 export const literalOf = (node: Node): string | undefined =>

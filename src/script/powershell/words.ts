@@ -141,7 +141,8 @@ export function programWordsOf(args: readonly Node[], program: string | undefine
   const words = args.flatMap((node) =>
     node.type === "Verbatim" ? asVerbatim(asMarkedText(node.text.trim())) : wordsOfArgument(node, scene),
   );
-  const isQuoted = (node: Node): boolean => node.type !== "Verbatim" && wordsOfArgument(node, scene).some(({ value }) => value?.includes('"'));
+  const isQuoted = (node: Node): boolean =>
+    node.type !== "Verbatim" && wordsOfArgument(node, scene).some(({ value }) => value?.includes('"'));
   if (args.some(({ type }) => type === "Verbatim") && args.some(isQuoted)) return [anyWords("<arguments>")];
   // It also stops the parsing where it is a value.
   const stop = words.findIndex(({ value }) => value === "--%");
@@ -164,7 +165,8 @@ export function legacyWordsOf(words: readonly Word[], program: string | undefine
   const first = isCmd(program) ? -1 : words.findIndex((word) => isOdd(markedTextOf(word)));
   if (first < 0) return [];
   // A quote that is left open takes in the words after it.
-  if (words.slice(first).some(({ count }) => count !== "one")) return [[...words.slice(0, first), anyWords("<arguments>")]];
+  if (words.slice(first).some(({ value }) => value === undefined))
+    return [[...words.slice(0, first), anyWords("<arguments>")]];
   const lines = new Set([false, true].map((heeds) => commandLineOf(words.slice(first), heeds)));
   return [...lines].map((line) => [...words.slice(0, first), ...argumentsIn(line, program)]);
 }
