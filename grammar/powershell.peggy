@@ -188,7 +188,7 @@ NamedArgument
   = name:$(ParameterName ":") space:$_ value:(ArgumentList / Unexpected) { return node("Parameter", { name, value, isApart: space !== "" }); }
   / name:$ParameterName { return node("Parameter", { name }); }
 
-ParameterName = Dash [\p{L}_?]u (!WordEnd !Quote [^.[:])* !Quote
+ParameterName = Dash ([A-Za-z_?] / ![0-9] NameCharacter) (!WordEnd !Quote [^.[:])* !Quote
 
 // What follows `--%` goes to the program as it stands.
 Verbatim = "--%" WordEnd text:$(DoubleQuote (!DoubleQuote [^\r\n])* DoubleQuote? / !"&&" [^|\r\n])* { return node("Verbatim", { text }); }
@@ -213,7 +213,7 @@ BareWord
     return word.parts.length === 1 && word.parts[0] === "--%" ? refuse("`--%` stands in an odd place") : word;
   }
 
-BarePart = $[^`$'"\u2018-\u201e&(),;{|}\t-\r \x85\p{Z}]u+ / Escape / SingleQuoted / DoubleQuoted / Embedded / [$`]
+BarePart = $[^`$'"\u2018-\u201e&(),;{|}\t-\r \x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]+ / Escape / SingleQuoted / DoubleQuoted / Embedded / [$`]
 
 // Expressions. Nothing that reads the tree needs the operators' precedence, but for that of the comma.
 
@@ -290,7 +290,8 @@ Number = ("0x"i [0-9a-f]i+ / "0b"i [01]+ / ([0-9]+ ("." !"." [0-9]*)? / "." [0-9
 
 Label = name:Name { return textOf([name]); }
 Name = $NameCharacter+
-NameCharacter = [\p{L}\p{Nd}_]u
+// The classes of Unicode take milliseconds to load, so only a character beyond ASCII asks for them.
+NameCharacter = [A-Za-z0-9_] / letter:[^\0-\x7f] &{ return /[\p{L}\p{Nd}]/u.test(letter); }
 
 // Strings
 
@@ -333,7 +334,7 @@ Dash = [\-\u2013-\u2015]
 SingleQuote = ['\u2018-\u201b]
 DoubleQuote = ["\u201c-\u201e]
 Quote = ['"\u2018-\u201e]
-Space = [ \t\v\f\x85\p{Z}]u
+Space = [ \t\v\f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]
 Newline = "\r\n" / [\r\n]
 BlockComment = "<#" ([^#]+ / "#" !">")* ("#>" / &{ refuse("this comment is never closed"); })
 

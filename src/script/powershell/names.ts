@@ -67,4 +67,7 @@ const AUTOMATIC =
 export const isAutomatic = (key: string): boolean => AUTOMATIC.test(key);
 
 /** .NET and JavaScript may differ on which of such names are the same. */
-export const hasForeignCase = (name: string): boolean => /(?![A-Za-z])\p{Cased}/u.test(name);
+export const hasForeignCase = (name: string): boolean => {
+  const foreign = name.replace(/[\0-~]+/g, "");
+  return foreign.toLowerCase() !== foreign.toUpperCase();
+};
