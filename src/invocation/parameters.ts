@@ -42,7 +42,8 @@ export function bindingsOf(words: readonly Word[], syntax: Syntax, work: Work): 
     const next = words[at + 1];
     // A word that only looks like a parameter is a value, if one is awaited.
     const isValue = next && (!isParameter(next) || !syntax.parameter(PARAMETER.exec(next.value ?? "")?.[1] ?? ""));
-    const takesNext = !mark && spec?.arity === "value" && isValue;
+    const takesNext =
+      !mark && isValue && (spec ? spec.arity === "value" : (next.items?.length ?? 0) > 1 && !isParameter(next));
     const values = mark
       ? (word.items ?? [withStart(word, start.slice(whole.length))])
       : takesNext
@@ -76,7 +77,10 @@ export function asBound(words: readonly Word[], syntax: Syntax, work: Work): rea
   const bound = bindingsOf(words, syntax, work).flatMap(({ spec, name, values }): readonly Word[] => {
     const [canonical] = spec?.names ?? [];
     const [only, other] = values;
-    if (canonical === undefined) return name ? [name] : values.map(asValue);
+    // A name that the entry lacks may take each member of the list after it.
+    if (canonical === undefined && name)
+      return other && !name.items ? values.flatMap((value) => [name, asValue(value)]) : [name];
+    if (canonical === undefined) return values.map(asValue);
     if (subjects.includes(canonical)) return values.map(asValue);
     if (!only) return [name ?? knownWord(canonical)];
     if (spec?.arity === "flag") return [switchOf(canonical, only)];

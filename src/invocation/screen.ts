@@ -113,7 +113,7 @@ function mayHaveRole(roles: RegExp): (words: readonly Word[], program: Syntax, w
 
 const mayNameHost = mayHaveRole(/\b(?:url|download|endpoint|host|remote|copy-from|copy-to|mirror|requirement|keyed)\b/);
 export const mayContact: typeof mayNameHost = (words, program, work) =>
-  words.some(({ pieces }) => pieces[0]?.includes("://")) || mayNameHost(words, program, work);
+  words.some(({ pieces }) => /^\/\/|:\/\/|\\\\/.test(pieces[0] ?? "")) || mayNameHost(words, program, work);
 export const mayCopy = mayHaveRole(/\b(?:destination|copy-to|mirror)\b/);
 
 const saysWhatItPrints = (syntax: Syntax): boolean =>

@@ -212,9 +212,11 @@ export class Subject {
   /** Those with a head of this key that it may match. */
   candidates(head: string): readonly PrefixRule[] {
     const { knowledge, work } = this.context;
-    if (this.same !== isEqual) return knowledge.restrictionsOn(head);
+    if (this.same === isEqualFolded || this.same === isEqualOption) return knowledge.restrictionsOn(head);
     const { syntax } = knowledge.catalog.program(this.key);
-    return knowledge.indexOn(head).rulesFor(this.words, syntax, () => this.graph({}, false), work);
+    return knowledge
+      .indexOn(head)
+      .rulesFor({ words: this.words, dialect: this.command.dialect }, syntax, () => this.graph({}, false), work);
   }
 
   /** For the rule's heads of this key, which may be another name of the program. */

@@ -6,9 +6,11 @@
 import type { Work } from "../base/limits.ts";
 import type { Syntax } from "../catalog/syntax.ts";
 import type { Arguments, Move, Point } from "../invocation/arguments.ts";
+import type { Command } from "../invocation/command.ts";
 import { roleAt } from "../invocation/operands.ts";
 import { alternativesOf } from "../runtime/text.ts";
 import type { PrefixRule } from "../runtime/types.ts";
+import { isPlainDialect } from "../script/windows-paths.ts";
 import type { Word } from "../script/word.ts";
 import { type Condition, literalIn } from "./condition.ts";
 
@@ -111,7 +113,12 @@ export class RuleIndex {
   }
 
   /** Those that the command may match, in their order. `syntax` is that of its own program. */
-  rulesFor(words: readonly Word[], syntax: Syntax, read: () => Arguments, work: Work): readonly PrefixRule[] {
+  rulesFor(
+    { words, dialect }: Pick<Command, "words" | "dialect">,
+    syntax: Syntax,
+    read: () => Arguments,
+    work: Work,
+  ): readonly PrefixRule[] {
     const shelves = [this.others];
     const add = (shelf: number[] | undefined): void => {
       work.spend(1 + (shelf?.length ?? 0));
@@ -123,7 +130,8 @@ export class RuleIndex {
       for (const text of texts) add(this.byOperand.get(text));
     }
     for (let at = 1; this.byLastName.size > 0 && at < words.length; at++) {
-      const name = lastNameOf(words[at]?.value);
+      // Windows has many spellings of a name.
+      const name = isPlainDialect(dialect) ? lastNameOf(words[at]?.value) : undefined;
       if (name === undefined) return this.rules;
       add(this.byLastName.get(name));
     }

@@ -174,7 +174,7 @@ test("an allowed host in Codex's description does not allow a command", () => {
 });
 
 test("PowerShell is read as PowerShell, and agents that borrow Claude Code's hooks get their own replies", () => {
-  assert.is(answer("claude p.bin", tool("PowerShell", { command: "if ($x) { git status }" })), "ask");
+  assert.is(answer("claude p.bin", tool("PowerShell", { command: "if ($x) { git clean }" })), "deny");
   assert.is(hook("claude p.bin", INPUTS.copilot("git clean")).permissionDecision, "deny");
   assert.is(
     hook("claude p.bin", tool("Shell", { command: "npm publish" }, { cursor_version: "3" })).permission,

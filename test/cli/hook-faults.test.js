@@ -28,7 +28,7 @@ const FORBIDDEN = /^0 deny rulesc: No\. `wipe` is forbidden/;
 
 test("damaged or missing bytecode changes no answer", () => {
   const { call, saved } = install();
-  assert.is(saved.length, 2);
+  assert.is(saved.length, 3);
   const flipping = (start) => (bytes) => bytes.map((byte, at) => (at >= start && at < start + 20_000 ? ~byte : byte));
   const damages = [
     ...[64, 30_000, 150_000, 400_000].map(flipping),

@@ -159,7 +159,7 @@ test("PowerShell is judged caselessly, but an allowed letter keeps its case", ()
     "Remove-Item x -Rec": "forbidden",
     "Remove-Item x -Force -Verbose -Exclude y": undefined,
     "npm.cmd publish": "forbidden",
-    "& 'Remove`-Item' $x": "prompt",
+    "& Remove`-Item @x": "prompt",
   };
   for (const [script, decision] of Object.entries(expected))
     assert.is(judge(own, script, { shell: "powershell" }).decision, decision, script);

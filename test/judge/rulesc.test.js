@@ -201,7 +201,7 @@ test("public_env holds for what a command prints too, and an env rule adds to it
   );
 });
 
-test("on Windows and in PowerShell, restrictions hold and no path with a backslash is allowed", () => {
+test("on Windows and in PowerShell, a path is judged however it is spelled", () => {
   const windows = rulescPolicyOf(
     `${TEXT}\npath_rule(r"D:\\keys\\**", "forbidden")\ncommand_rule("Remove-Item -Recurse", "forbidden")`,
     { platform: "windows" },
@@ -214,7 +214,7 @@ test("on Windows and in PowerShell, restrictions hold and no path with a backsla
   );
   assert.equal(
     ["cat ..\\.ssh\\k", "remove-item a -recurse", "Remove-Item $a", "cat a", "echo a"].map(under("powershell")),
-    ["forbidden", "forbidden", "prompt", undefined, "allow"],
+    ["forbidden", "forbidden", undefined, "allow", "allow"],
   );
 });
 

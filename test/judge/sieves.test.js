@@ -88,7 +88,7 @@ test("a path rule does not reach what its outline leaves out, whichever folders 
   const property = fc.property(pattern, links, fc.array(target, { minLength: 10, maxLength: 10 }), (text, to, all) => {
     const resolve = (given) =>
       given.split("/").reduce((real, name) => to[posix.join(real, name)] ?? posix.join(real, name), "/");
-    const site = new Site({ ...IN_PROJECT, resolve }, false, false, new Work());
+    const site = new Site({ ...IN_PROJECT, resolve }, false, new Work());
     const rule = new ParsedPathRule({ paths: [text], access: ["read"], decision: "prompt" });
     for (const each of all) {
       const isMet = meetingOf(each, rule, site).reach !== "no";

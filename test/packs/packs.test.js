@@ -6,7 +6,7 @@ import { judge } from "rulesc/judge";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { pageOnPacks } from "../../scripts/packs-page.mjs";
-import { casesOf, IN_PROJECT, ROOT, readText, rulescPolicyOf } from "../support/helpers.js";
+import { casesOf, IN_PROJECT, ROOT, readText, rulescPolicyOf, testsIn } from "../support/helpers.js";
 
 const NAMES = readdirSync(join(ROOT, "packs")).map((file) => file.replace(".rulesc", ""));
 const rulesIn = (policy) =>
@@ -58,9 +58,9 @@ const PACKS_BY_FILE = {
 };
 for (const [file, packs] of Object.entries(PACKS_BY_FILE)) {
   const uses = packs.map((name) => `use("${name}")`).join("\n");
-  for (const [line, expected, script] of readText("test/packs", file).matchAll(/^(\w+): (.*)$/gm)) {
+  for (const { line, expected, script } of testsIn("test/packs", file)) {
     test(`${file}: ${line}`, () => {
-      const { decision = "none", reason } = judge(policyOf(uses), script.replaceAll("␤", "\n"), IN_PROJECT);
+      const { decision = "none", reason } = judge(policyOf(uses), script, IN_PROJECT);
       assert.is(decision, expected, reason);
     });
   }

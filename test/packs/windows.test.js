@@ -2,16 +2,16 @@
 import { judge } from "rulesc/judge";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { readText, rulescPolicyOf } from "../support/helpers.js";
+import { rulescPolicyOf, testsIn } from "../support/helpers.js";
 
 const ON_WINDOWS = { cwd: "C:\\Users\\user\\project", home: "C:\\Users\\user", shell: "powershell" };
 const PACK_BY_FILE = { "windows.tests": "recommended", "windows-develop.tests": "develop" };
 
 for (const [file, pack] of Object.entries(PACK_BY_FILE)) {
   const policy = rulescPolicyOf(`use("${pack}")`, { platform: "windows" });
-  for (const [line, expected, script] of readText("test/packs", file).matchAll(/^(\w+): (.*)$/gm)) {
+  for (const { line, expected, script } of testsIn("test/packs", file)) {
     test(`${file}: ${line}`, () => {
-      const { decision = "none", reason } = judge(policy, script.replaceAll("␤", "\n"), ON_WINDOWS);
+      const { decision = "none", reason } = judge(policy, script, ON_WINDOWS);
       assert.is(decision, expected, reason);
     });
   }

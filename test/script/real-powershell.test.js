@@ -65,7 +65,6 @@ function compareTrees(scripts) {
     assert.equal(fault === undefined ? missed : [], [], JSON.stringify(script));
     counts.commands += real.commands.length;
   }
-  console.log(counts);
   return counts;
 }
 
@@ -89,7 +88,6 @@ function checkPredictions(runs, policy, placeOfRun) {
       return predictions.some(({ words }) => words.every(({ value }) => value !== undefined));
     });
   });
-  console.log(exact.length, exact.filter(Boolean).length);
   return exact.filter(Boolean).length / exact.length;
 }
 
@@ -135,7 +133,6 @@ withPwsh("an allowed script starts nothing else, changes no file, and under path
     }))
       counts[key] += Number(holds);
   }
-  console.log(counts);
   assert.ok(
     Object.values(counts).every((count) => count >= 5),
     JSON.stringify(counts),

@@ -22,6 +22,13 @@ export const casesOf = (suite) =>
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
+/** The lines of a `.tests` file, in which `␤` is a line break. */
+export const testsIn = (...path) =>
+  [...readText(...path).matchAll(/^(\w+): (.*)$/gm)].map(([line, expected, script]) => ({
+    line,
+    expected,
+    script: script.replaceAll("␤", "\n"),
+  }));
 export const asJson = (value) => JSON.parse(JSON.stringify(value ?? null));
 export const sourcesOf = (texts, extension = "rules") =>
   [texts].flat().map((text, index) => ({ name: `${index}.${extension}`, text }));

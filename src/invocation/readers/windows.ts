@@ -117,6 +117,9 @@ function linesAfterSwitch(rest: string): string[] {
 
 export function unwrapCmd(words: readonly Word[], input: Input, dialect: Dialect): Unwrapped {
   const args = words.slice(1);
+  // Elsewhere, `cmd` is as likely the name of somebody's own program.
+  if (!dialect.isWindows && words[0]?.value === "cmd" && !args.some(({ pieces }) => pieces[0]?.startsWith("/")))
+    return { starts: [] };
   if (!valuesOf(args)) return { starts: [unreadable(args)] };
   const read = (line: string): Unwrapped => {
     const [, options = "", letter, rest = ""] = /^(.*?)\/([ckr])\s*(.*)$/is.exec(line) ?? [];

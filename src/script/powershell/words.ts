@@ -105,8 +105,7 @@ function textsOf(value: Value, shown: Shown, isWindows: boolean): Word[] {
 
 /** `a,b` stays one word, and `a, b` is `a,` and `b`. On a list of more than plain words, the versions differ. */
 function listedWords(source: string): Word[] {
-  const isPlain =
-    /^[\w ,.:=/\\+%-]+$/.test(source) && !/(?:^|[ ,])(?:[-+.]\d|0[^ ,]|\d+[^\d ,]|--%)/.test(source);
+  const isPlain = /^[\w ,.:=/\\+%-]+$/.test(source) && !/(?:^|[ ,])(?:[-+.]\d|0[^ ,]|\d+[^\d ,]|--%)/.test(source);
   if (!isPlain) return [anyWords(source)];
   return source.split(/ +/).map((text) => ({ ...knownWord(text, text), items: knownWords(text.split(",")) }));
 }
