@@ -87,7 +87,9 @@ export async function catalog(words: string[], { policy, json }: { policy?: stri
     else print(...wrapped(names.map(printable)), "", plural(names.length, "program"));
     return 0;
   }
-  const key = programKey(program);
+  const name = programKey(program);
+  const isProgram = describe([name], known) !== undefined;
+  const key = isProgram ? name : (known.builtinNamed("cmd", name) ?? known.builtinNamed("powershell", name) ?? name);
   const description = describe([key, ...subcommands], known);
   if (!description) {
     const advice = describe([key], known)

@@ -28,19 +28,18 @@ import {
   type VariableUse,
 } from "../script/step.ts";
 import { readCmd, readPowerShell } from "../script/windows.ts";
-import { isPlainDialect, pathsSpelledBy, type Speller } from "../script/windows-paths.ts";
+import { type Speller, withPlainTargets } from "../script/windows-paths.ts";
 import { anyWords, doubtAbout, knownWord, textOf, type Word, withStart } from "../script/word.ts";
 import { type Block, type Command, emptyBlock, type Reading, type ReadingSettings } from "./command.ts";
 import { type Physical, workingFolders } from "./meanings.ts";
 import { boundBy } from "./parameters.ts";
 import { printedBy } from "./printed.ts";
-import { invoke, isNamesake, KnownProgram, keyOf, mayHaveKey } from "./programs.ts";
-import { unwrapFind } from "./readers/find.ts";
+import { invoke, KnownProgram, keyOf, mayHaveKey } from "./programs.ts";
+import { startsOf } from "./readers/choose.ts";
 import { commandsIn } from "./readers/inline-code.ts";
-import { unwrapShell } from "./readers/shell.ts";
-import { lineOfBatchFile, unwrapCmd, unwrapPowerShell, unwrapStartProcess } from "./readers/windows.ts";
+import { lineOfBatchFile } from "./readers/windows.ts";
 import { mayStart } from "./screen.ts";
-import { isUnreadableInput, type Start, scriptOf, type Unwrapped } from "./start.ts";
+import type { Start } from "./start.ts";
 import { startedByEnvironment, unwrap } from "./unwrap.ts";
 import { type FedText, WrittenFiles } from "./written-files.ts";
 
@@ -71,20 +70,6 @@ const NONE: readonly never[] = [];
 
 const READERS = { bash: readBash, powershell: readPowerShell, cmd: readCmd };
 const ELSEWHERE: Dialect = { shell: "bash", isWindows: false };
-
-function withPlainTargets(step: Step, place: Place): Step {
-  if (step.redirections.length === 0 || isPlainDialect(place.dialect)) return step;
-  const redirections = step.redirections.flatMap((redirection) => {
-    const { target } = redirection;
-    const targets = pathsSpelledBy(target, step.folders, place, place.dialect.shell === "powershell");
-    // `> variable:x` is no file, and no more harmless for that.
-    return (targets.length > 0 ? targets : [anyWords(textOf(target))]).map((each) => ({
-      ...redirection,
-      target: each,
-    }));
-  });
-  return { ...step, redirections };
-}
 
 const perhapsMoved = (place: Place): Place => ({ ...place, folders: foldersOf([...place.folders, UNKNOWN_PATH]) });
 
@@ -433,22 +418,6 @@ export class Collector implements Reading {
     this.guess(`echo ${line}`, { ...place, folders: step.folders, span: step }, sentence, "cmd");
   }
 
-  private unwrapped(program: KnownProgram, { step: { input }, dialect, key = "" }: Command): Unwrapped {
-    const { syntax, words } = program;
-    const { reader } = syntax.entry;
-    if (reader === "shell") return unwrapShell(syntax.path[0] ?? "", words, input, this.session.mayBeFed);
-    if (reader === "powershell") return unwrapPowerShell(key, words, input, dialect);
-    if (reader === "cmd") return unwrapCmd(words, input, dialect);
-    if (reader === "start-process") return unwrapStartProcess(words, syntax, this.work);
-    if (reader === "find") return unwrapFind(words, syntax, this.work);
-    if (reader === "eval") return { starts: scriptOf(words.slice(words[1]?.value === "--" ? 2 : 1)) };
-    const unwrapped = unwrap(program.invocation(this.work), input, this.work);
-    const isUnfed = input.texts.length === 0 && !input.source && words.slice(0, 1).some(isNamesake);
-    return isUnfed
-      ? { ...unwrapped, starts: unwrapped.starts.filter((start) => !isUnreadableInput(start)) }
-      : unwrapped;
-  }
-
   private problemOfSetting(variables: readonly Word[]): Command["problem"] {
     const harmful = variables.find(({ value }) => !this.settings.harmlessEnv.has(value?.split("=", 1)[0] ?? ""));
     if (!harmful) return undefined;
@@ -467,7 +436,7 @@ export class Collector implements Reading {
     }
     const byEnvironment = environment ? startedByEnvironment(program, place.assignments, this.work) : NONE;
     if (byEnvironment.length === 0 && !mayStart(command.words, syntax, this.work)) return;
-    const { starts, problem, variables = NONE } = this.unwrapped(program, command);
+    const { starts, problem, variables = NONE } = startsOf(program, command, this.session);
     for (const start of byEnvironment) starts.push(start);
     const kind =
       transparent !== undefined ? "transparent" : shaping !== undefined || reader === "find" ? "utility" : undefined;
@@ -510,7 +479,9 @@ export class Collector implements Reading {
     const { syntax } = this.catalog.program(name);
     const further = program.count === "one" ? [] : [{ ...program, count: "any" as const }];
     const words = [knownWord(name), ...further, ...command.words.slice(1)];
-    return this.unwrapped(new KnownProgram(words, syntax, this.catalog), { ...command, key: name }).starts.length > 0;
+    return (
+      startsOf(new KnownProgram(words, syntax, this.catalog), { ...command, key: name }, this.session).starts.length > 0
+    );
   }
 
   private guessAliases(words: readonly Word[], place: Place): void {

@@ -86,7 +86,8 @@ function ruleForEffect(effect: Effect, { start, home }: Place): string | undefin
     : undefined;
 }
 
-function ruleForCommand({ words }: Command, isExact: boolean): string | undefined {
+function ruleForCommand(command: Command, isExact: boolean): string | undefined {
+  const words = command.words.filter(({ text }) => text !== "");
   const end = words.findIndex(
     ({ value }, at) => value === undefined || at === MOST_WORDS || value.length > 80 || /[^ -~]/.test(value),
   );

@@ -1,5 +1,5 @@
 // A word as one string, with a control character for each stretch that is not known, so that it can be cut and joined.
-import { FRESH, LETTERS, STAR, TEXT } from "./paths.ts";
+import { LETTERS, MARKS as PATH_MARKS, TEXT } from "./paths.ts";
 import { type Hole, knownWord, unknownWord, type Word } from "./word.ts";
 
 const HOME = "\x04";
@@ -7,15 +7,7 @@ export const BELOW = "\x05";
 /** The home folder, where the caller did not name it. */
 export const UNNAMED_HOME = `/${HOME}`;
 
-const MARKS: Record<Hole, string> = {
-  text: TEXT,
-  star: STAR,
-  letters: LETTERS,
-  digits: LETTERS,
-  fresh: FRESH,
-  home: HOME,
-  below: BELOW,
-};
+const MARKS: Record<Hole, string> = { ...PATH_MARKS, home: HOME, below: BELOW };
 const HOLES: readonly Hole[] = ["text", "star", "letters", "fresh", "home", "below"];
 const MARK = /[\0-\x05]/g;
 

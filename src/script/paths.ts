@@ -11,7 +11,7 @@ export const TEXT = "\0";
 export const STAR = "\x01";
 export const LETTERS = "\x02";
 export const FRESH = "\x03";
-const MARKS: Record<Hole, string> = {
+export const MARKS: Record<Hole, string> = {
   text: TEXT,
   star: STAR,
   letters: LETTERS,

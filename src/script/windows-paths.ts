@@ -8,8 +8,8 @@
 // A spelling that can mean several things gives them all, since a restriction needs one and an allow must cover each.
 import { asMarkedText, markedTextOf, UNNAMED_HOME, wordOfMarked } from "./marked-text.ts";
 import { LETTERS, normalized, type Path, pathOf, STAR, TEXT } from "./paths.ts";
-import type { Dialect } from "./step.ts";
-import type { Word } from "./word.ts";
+import type { Dialect, Step } from "./step.ts";
+import { anyWords, textOf, type Word } from "./word.ts";
 
 export interface Speller {
   readonly dialect: Dialect;
@@ -147,3 +147,18 @@ export function pathsSpelledBy(word: Word, folders: readonly Path[], speller: Sp
 
 export const pathsFrom = (word: Word, folder: Path, speller: Speller, isCmdlet = false): Path[] =>
   pathsSpelledBy(word, [folder], speller, isCmdlet).map((each) => pathOf(each, folder));
+
+/** With the files of its redirections in the one notation. */
+export function withPlainTargets(step: Step, speller: Speller): Step {
+  if (step.redirections.length === 0 || isPlainDialect(speller.dialect)) return step;
+  const redirections = step.redirections.flatMap((redirection) => {
+    const { target } = redirection;
+    const targets = pathsSpelledBy(target, step.folders, speller, speller.dialect.shell === "powershell");
+    // `> variable:x` is no file, and no more harmless for that.
+    return (targets.length > 0 ? targets : [anyWords(textOf(target))]).map((each) => ({
+      ...redirection,
+      target: each,
+    }));
+  });
+  return { ...step, redirections };
+}

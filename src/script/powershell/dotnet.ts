@@ -1,6 +1,12 @@
 // The methods of .NET that do what some cmdlet does. Restrictions hold for such a call as they do for that cmdlet.
+
+import { noteEnvironment } from "../windows-variables.ts";
 import { knownWord, knownWords, type Word } from "../word.ts";
-import type { Value } from "./values.ts";
+import { type Script, underEveryValue } from "./evaluate.ts";
+import { staticNameOf } from "./harmless.ts";
+import { emit, type Point } from "./steps.ts";
+import { literalOf, type NodeOf } from "./tree.ts";
+import { textValue, type Value } from "./values.ts";
 import { asOperands, namedWord } from "./words.ts";
 
 /** A method, the cmdlet with its switches, and the parameters that the method's arguments are. */
@@ -18,7 +24,7 @@ const LIKES: readonly [method: RegExp, command: string, parameters: string][] = 
 ];
 
 /** `method` is in lower case, with `type::` before it if it is static. `args` gives each argument with its text. */
-export function cmdletLike(
+function cmdletLike(
   method: string,
   args: () => readonly [Value, string][],
 ): { builtin: string; words: Word[] } | undefined {
@@ -36,4 +42,37 @@ export function cmdletLike(
     builtin: name.toLowerCase(),
     words: [knownWord(name, method.replace(/^.*(?=::)/, "[$&]")), ...given, ...named],
   };
+}
+
+/** For a call that is not harmless. */
+export function noteCall(path: NodeOf<"Path">, call: NodeOf<"Member">, script: Script, point: Point): void {
+  const method =
+    (call === path.accesses[0] ? staticNameOf(path) : undefined) ?? literalOf(call.name)?.toLowerCase() ?? "";
+  const args = call.arguments ?? [];
+  const [name, , scope] = args;
+  const [, verb] = /^environment::([gs]et)environmentvariables?$/.exec(method) ?? [];
+  if (verb)
+    noteEnvironment(
+      verb === "get" ? "read" : "set",
+      name && literalOf(name),
+      script.session,
+      script.launch,
+      point.span,
+    );
+  // For the user or the machine, it is kept in the registry.
+  if (verb === "set" && scope && !/process/i.test(script.text.slice(scope.start, scope.end)))
+    emit(script, point, {
+      redirections: [{ access: "write", target: textValue("HKCU:/Environment"), isOutput: false }],
+    });
+  underEveryValue(script, point.state, (each) => {
+    const like = cmdletLike(method, () => args.map((argument) => [each.valueOf(argument), each.sourceOf(argument)]));
+    if (like) emit(script, point, { ...like, isAside: true });
+  });
+}
+
+/** A process's `StartInfo` holds a copy of the environment. */
+export function noteProperties({ accesses }: NodeOf<"Path">, { session, launch }: Script, { span }: Point): void {
+  const names = accesses.flatMap((access) => (access.type === "Member" && literalOf(access.name)) || []);
+  if (names.some((name) => /^environment(?:variables)?$/i.test(name)))
+    noteEnvironment("read", undefined, session, launch, span);
 }

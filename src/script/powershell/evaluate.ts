@@ -37,6 +37,8 @@ export interface Script {
   readonly launch: Launch;
   /** Those of all of it. */
   readonly changes: Changes;
+  /** It may turn strict mode on, under which even to read a variable can fail. */
+  readonly isStrict: boolean;
   /** What the aliases that it has defined so far stand for. */
   readonly aliases: Map<string, Value>;
 }

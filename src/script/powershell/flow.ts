@@ -19,15 +19,15 @@ import {
   withVariable,
 } from "../shell-state.ts";
 import type { Span } from "../step.ts";
-import { noteEnvironment } from "../windows-variables.ts";
-import { type Changes, changesIn, TYPED, widened, withoutCollections, withoutValues } from "./changes.ts";
-import { cmdletLike } from "./dotnet.ts";
+import { type Changes, changesIn, widened, withoutCollections, withoutValues } from "./changes.ts";
+import { noteCall, noteProperties } from "./dotnet.ts";
 import { type Evaluation, type Script, underEveryValue, withItems } from "./evaluate.ts";
-import { isEncodingSetting, isItem, isPlainType, isPlainVariable, problemOfCall, staticNameOf } from "./harmless.ts";
-import { BLOCK_RUNNERS, isAutomatic, readingsOf, variableKey } from "./names.ts";
+import { isEncodingSetting, isPlainType, problemOfCall, problemOfCast } from "./harmless.ts";
+import { BLOCK_RUNNERS, readingsOf, variableKey } from "./names.ts";
 import { emit, inputOf, type Point, readCommand, redirectionsOf } from "./steps.ts";
 import { childrenOf, literalOf, NODE_COST, type Node, type NodeOf } from "./tree.ts";
-import { isKnown, isText, joinedText, LINES, listOf, mayBeCode, textValue, type Value } from "./values.ts";
+import { ANYTHING, isKnown, isText, LINES, listOf, mayBeCode, type Value } from "./values.ts";
+import { keyIfFollowed, noteReading, noteSetting } from "./variables.ts";
 
 /** With one of these, a block is handed on, or runs in a session of its own. */
 const KEEPS_BLOCK = /^.(?:in?|inp\w*|a|ar\w*|pa\w*):?$/i;
@@ -36,6 +36,14 @@ const anyOf = (values: readonly Value[]): Value =>
   values.length === 1 && values[0]
     ? values[0]
     : listOf(values.map((value) => (value.items ? value : { ...value, count: "any" })));
+
+/** Whether a test can end in an error. */
+const canFail = (node: Node): boolean =>
+  node.type === "Operation"
+    ? node.operators.some((operator) => !/^-(?:eq|ne|and|or)$/.test(operator)) || node.operands.some(canFail)
+    : !/^(?:Variable|Text|Number|Group|Unary)$/.test(node.type) ||
+      (node.type === "Unary" && !/^(?:!|-not)$/.test(node.operator)) ||
+      childrenOf(node).some(canFail);
 
 /** The blocks that stand among these, or in their lists and tables. */
 function blocksAmong(nodes: readonly Node[]): Node[] {
@@ -155,8 +163,8 @@ export class Flow {
       case "Foreach": {
         const start = this.among([node.source], state);
         const items = anyOf(this.valuesIn(start, (each) => each.valueOf(node.source)));
-        this.noteSetting(node.variable, undefined, start);
-        const key = this.keyIfFollowed(node.variable);
+        noteSetting(node.variable, undefined, this.script, this.pointAt(node.variable, start));
+        const key = keyIfFollowed(node.variable, this.script);
         return this.repeated([node.body], start, (round) => (key ? withItems(round, key, items) : round), [node]);
       }
       case "Loop":
@@ -198,7 +206,7 @@ export class Flow {
       }
       case "Variable":
       case "Splat":
-        this.noteReading(node, state);
+        noteReading(node, this.script, this.pointAt(node, state));
         return state;
       case "Path":
         return this.path(node, state);
@@ -209,8 +217,7 @@ export class Flow {
         return /^(?:\+\+|--)$/.test(node.operator) ? this.store(node.value, undefined, end) : end;
       }
       case "Cast":
-        if (!isPlainType(node.to.name) || node.to.arguments)
-          this.problem(`the script converts to ${quoted(`[${node.to.name}]`)}, which can run its code`, node);
+        this.problem(problemOfCast(node), node);
         return this.among(childrenOf(node), state);
       case "Text":
       case "Number":
@@ -278,8 +285,6 @@ export class Flow {
   }
 
   private branches(node: NodeOf<"If">, start: ShellState): ShellState {
-    const earlier = this.rounds > 0 ? undefined : new Set(node.otherwise ? this.assigned : []);
-    this.script.session.work.spend(earlier?.size ?? 0);
     const ends: ShellState[] = [];
     let rest = start;
     for (const [test, body] of node.clauses) {
@@ -287,10 +292,15 @@ export class Flow {
       ends.push(this.inside(body, rest));
     }
     const end = ends.reduce(joined, this.inside(node.otherwise, rest));
-    // If a test fails, no branch runs. That matters only to a variable that had a value before.
-    const isFresh =
-      earlier && node.otherwise && ![...this.changesIn(node).names.keys()].some((name) => earlier.has(name));
-    return isFresh ? end : joined(end, rest);
+    const mayFail = this.script.isStrict || node.clauses.some(([test]) => canFail(test));
+    if (!mayFail) return end;
+    // Then no branch runs, and a variable is what it was, or nothing. What a branch gives it can still meet a restriction.
+    const { names } = this.changesIn(node);
+    const known = [...(end.variables ?? [])].filter(([name]) => names.has(name));
+    return known.reduce(
+      (state, [name, values]) => withVariable(state, name, [...values, ...(rest.variables?.get(name) ?? [ANYTHING])]),
+      joined(end, rest),
+    );
   }
 
   private path(node: NodeOf<"Path">, start: ShellState): ShellState {
@@ -301,48 +311,17 @@ export class Flow {
       if (first?.type === "Block" && /^(?:where|foreach)$/i.test(literalOf(name) ?? ""))
         this.inline.set(first, undefined);
     let state = this.among(childrenOf(node), start);
-    // A process's `StartInfo` holds a copy of the environment.
-    if (
-      node.accesses.some(
-        (access) => access.type === "Member" && /^environment(?:variables)?$/i.test(literalOf(access.name) ?? ""),
-      )
-    )
-      noteEnvironment("read", undefined, this.script.session, this.script.launch, this.spanOf(node));
+    noteProperties(node, this.script, this.pointAt(node, state));
     for (const call of calls) {
       const receivers = (): Value[] =>
         this.valuesIn(state, (each) => each.pathValue(node, node.accesses.indexOf(call)));
       const problem = problemOfCall(node, call, receivers);
       if (problem === undefined) continue;
       this.problem(problem, node);
-      this.noteCall(node, call, state);
+      noteCall(node, call, this.script, this.pointAt(node, state));
       state = withoutCollections(state);
     }
     return state;
-  }
-
-  private noteCall(node: NodeOf<"Path">, call: NodeOf<"Member">, state: ShellState): void {
-    const { session, launch } = this.script;
-    const method =
-      (call === node.accesses[0] ? staticNameOf(node) : undefined) ?? literalOf(call.name)?.toLowerCase() ?? "";
-    const args = call.arguments ?? [];
-    const [, verb] = /^environment::([gs]et)environmentvariables?$/.exec(method) ?? [];
-    if (verb)
-      noteEnvironment(
-        verb === "get" ? "read" : "set",
-        args[0] && literalOf(args[0]),
-        session,
-        launch,
-        this.spanOf(node),
-      );
-    // With a third argument, it is kept in the registry.
-    if (verb === "set" && args.length > 2 && !/process/i.test(this.script.text.slice(args[2]?.start, args[2]?.end)))
-      emit(this.script, this.pointAt(node, state), {
-        redirections: [{ access: "write", target: textValue("HKCU:/Environment"), isOutput: false }],
-      });
-    this.valuesIn(state, (each) => {
-      const like = cmdletLike(method, () => args.map((argument) => [each.valueOf(argument), each.sourceOf(argument)]));
-      if (like) emit(this.script, this.pointAt(node, state), { ...like, isAside: true });
-    });
   }
 
   private operation(node: NodeOf<"Operation">, start: ShellState): ShellState {
@@ -358,60 +337,25 @@ export class Flow {
     return state;
   }
 
-  /** `${C:\a}` is that file's content. */
-  private useItem(node: NodeOf<"Variable" | "Splat">, access: "read" | "write", state: ShellState): void {
-    this.problem(`${quoted(`$${node.name}`)} is an item of a provider, and no variable`, node);
-    const target = textValue(node.name);
-    if (/^[a-z]:/i.test(node.name))
-      emit(this.script, this.pointAt(node, state), { redirections: [{ access, target, isOutput: false }] });
-  }
-
-  private noteReading(node: NodeOf<"Variable" | "Splat">, state: ShellState): void {
-    const key = variableKey(node.name);
-    if (!key.startsWith("env:")) {
-      if (isItem(node.name)) this.useItem(node, "read", state);
-    } else if (!state.variables?.has(key))
-      noteEnvironment("read", key.slice(4), this.script.session, this.script.launch, this.spanOf(node));
-  }
-
-  private noteSetting(variable: NodeOf<"Variable">, values: readonly Value[] | undefined, state: ShellState): void {
-    const { script } = this;
-    const key = variableKey(variable.name);
-    if (key.startsWith("env:")) {
-      const name = key.slice(4).toUpperCase();
-      noteEnvironment("set", name, script.session, script.launch, this.spanOf(variable));
-      const texts = (values ?? [LINES]).map((value) => joinedText([value]));
-      if (!texts.every(isKnown)) this.problem(`the script sets ${quoted(name)} to what is not known`, variable);
-      emit(script, this.pointAt(variable, state), { assignments: texts.map((value) => ({ name, value })) });
-    } else if (isItem(variable.name)) this.useItem(variable, "write", state);
-    else if (!isPlainVariable(variable.name)) this.problem(`the script sets ${quoted(`$${variable.name}`)}`, variable);
-  }
-
-  private keyIfFollowed({ name }: NodeOf<"Variable">): string | undefined {
-    const key = variableKey(name);
-    const isFollowed =
-      (/^env:/i.test(name) || !name.includes(":")) && !isAutomatic(key) && this.script.changes.names.get(key) !== TYPED;
-    return isFollowed ? key : undefined;
-  }
-
   private store(target: Node, values: readonly Value[] | undefined, start: ShellState): ShellState {
     if (target.type === "Path") {
       if (!isEncodingSetting(target))
         this.problem("the script sets a property or an element, which can change a file or a setting", target);
       return withoutCollections(this.after(target, start));
     }
-    if (target.type === "Cast" && (!isPlainType(target.to.name) || target.to.arguments))
-      this.problem(`the script converts to ${quoted(`[${target.to.name}]`)}, which can run its code`, target);
-    if (target.type !== "Variable") {
-      const parts = target.type === "Cast" ? [target.value] : target.type === "List" ? target.items : undefined;
-      if (!parts) this.problem("the script assigns to what is no variable", target);
-      const state = withoutValues(this.among(target.type === "Cast" ? [target.to] : parts ? [] : [target], start));
-      return (parts ?? []).reduce((next, part) => this.store(part, undefined, next), parts ? start : state);
+    if (target.type === "List") return target.items.reduce((state, item) => this.store(item, undefined, state), start);
+    if (target.type === "Cast") {
+      this.problem(problemOfCast(target), target);
+      return this.store(target.value, undefined, this.after(target.to, start));
     }
-    this.noteSetting(target, values, start);
+    if (target.type !== "Variable") {
+      this.problem("the script assigns to what is no variable", target);
+      return withoutValues(this.after(target, start));
+    }
+    noteSetting(target, values, this.script, this.pointAt(target, start));
     const key = variableKey(target.name);
     this.assigned.add(key);
-    return withVariable(start, key, this.keyIfFollowed(target) ? values : undefined);
+    return withVariable(start, key, keyIfFollowed(target, this.script) ? values : undefined);
   }
 
   private assignment({ target, operator, value }: NodeOf<"Assignment">, start: ShellState): ShellState {

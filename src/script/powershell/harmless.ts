@@ -72,3 +72,8 @@ export function problemOfCall(
     ? undefined
     : `the script calls ${written === undefined ? "a method that is not known" : `the method ${quoted(written)}`}`;
 }
+
+export const problemOfCast = ({ to }: NodeOf<"Cast">): string | undefined =>
+  isPlainType(to.name) && !to.arguments
+    ? undefined
+    : `the script converts to ${quoted(`[${to.name}]`)}, which can run its code`;

@@ -72,12 +72,15 @@ function listing(bound: Bound, whereabouts: Whereabouts): Value {
   // -Include counts only where the listing goes down.
   const included = has(bound, "-Recurse") && !has(bound, "-LiteralPath") ? valuesFor(bound, "-Include") : [];
   const filtered = namesFor(valuesFor(bound, "-Filter")) ?? namesFor(included);
+  // Then a folder that a wildcard fits is listed too, though one is hardly named like `*.cs`.
+  const opensFolders = ["-Recurse", "-Depth", "-Include", "-Exclude"].some((name) => has(bound, name));
   const files = pathsOf(roots.every(mayBeNothing) ? [...roots, knownWord(".")] : roots, whereabouts).map(
     (path): Value => {
       if (path === undefined) return ANYTHING;
       const name = lastNameOf(path);
       const folder = isKnownPath(name) ? path : path.slice(0, -name.length - 1) || "/";
-      const own = folder === path || /^[\x01\x02.]*$/.test(name) ? undefined : [name];
+      const isNarrow = folder !== path && (opensFolders ? /^\x01\.\w+$/.test(name) : !/^[\x01\x02.]*$/.test(name));
+      const own = isNarrow ? [name] : undefined;
       return isKnownPath(folder) && !isAdrift(name)
         ? { ...fileAt(folder, whereabouts, "fullname", BELOW), names: filtered ?? own }
         : ANYTHING;
@@ -153,7 +156,9 @@ export function outputOfCmdlet(
     }
     case "write-output": {
       const [only, other] = valuesFor(bound, "-InputObject");
-      return only && !other && isText(only) && !only.mayBeAbsent ? { ...only, isOperand: false } : ANYTHING;
+      return only && !other && bound.parameters.length === 1 && isText(only) && !only.mayBeAbsent
+        ? { ...only, isOperand: false }
+        : ANYTHING;
     }
     default:
       return ANYTHING;

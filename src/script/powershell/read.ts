@@ -22,6 +22,6 @@ export function readPowerShell(text: string, session: Session, launch: Launch): 
   const changes = changesIn([tree], session, launch);
   for (const name of changes.names.keys())
     if (name.startsWith("env:")) session.tampered.add(name.slice(4).toUpperCase());
-  const flow = new Flow({ text, session, launch, changes, aliases: new Map() });
+  const flow = new Flow({ text, session, launch, changes, isStrict: /strict/i.test(text), aliases: new Map() });
   flow.read(tree, { variables: new Map(), folders: launch.folders, isHaunted: false, hasExited: false });
 }

@@ -70,7 +70,8 @@ export const isText = (value: Value): boolean =>
   itemsOf(value).every(({ kind }) => kind === "text" || kind === "number" || kind === "null");
 
 export const isKnown = (value: Value): boolean =>
-  value.entries?.every(([, each]) => isKnown(each)) ?? itemsOf(value).every((each) => each.value !== undefined);
+  value.entries?.every(([, each]) => isKnown(each)) ??
+  itemsOf(value).every((each) => each.value !== undefined && each.count === "one");
 
 /** It may be a script block that the script did not spell out, such as a function's. */
 export const mayBeCode = (value: Value): boolean =>
