@@ -113,6 +113,8 @@ export function boundBy(words: readonly Word[], syntax: Syntax, work: Work): Bou
   return {
     parameters,
     piped: wordsIn(syntax.entry.piped).filter((name) => !isGiven(name)),
-    takesText: ["-InputObject", "-Value"].some((name) => syntax.option(name) && !isGiven(name)),
+    // A line from `Get-Content` carries its file's path, which a cmdlet that writes takes for its own.
+    takesText:
+      !!syntax.option("-InputObject") && !isGiven("-InputObject") && accessOf(syntax.operands.repeated) !== "write",
   };
 }

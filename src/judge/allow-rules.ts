@@ -23,7 +23,12 @@ export function trustedName(
 ): string | undefined {
   const { header, matcher } = knowledge.parts;
   const platform = shell !== "bash" && (isWindows || splitRoot(program, "windows")[0]) ? "windows" : header.platform;
-  if (baseName(program) === program && !/^[a-z]:/i.test(program)) return executableKey(program, platform);
+  if (baseName(program) === program && !/^[a-z]:/i.test(program)) {
+    const name = executableKey(program, platform);
+    // `Get-Content.exe` is a program.
+    const isNamesake = program.includes(".") && knowledge.catalog.program(programKey(name)).syntax.style === "cmdlet";
+    return isNamesake ? undefined : name;
+  }
   // After a symbolic link, `..` does not lead where the text says. A `~` that is still there was quoted.
   if (/(?:^|[\\/])\.\.[\\/]|^~/.test(program) || (platform === "posix" && !program.includes("/"))) return undefined;
   const { path, name } = resolveProgram(program, platform, place) ?? {};

@@ -11,13 +11,18 @@ export const isCmd = (program: string | undefined): boolean => /(?:^|[\\/])cmd(?
 /** Backslashes count only before a quote, and within quotes `""` is one quote. */
 function unquoted(piece: string): string {
   let isQuoted = false;
-  return piece.replace(/(\\+)("?)|""?/g, (found, backslashes: string | undefined, quote: string) => {
-    if (backslashes !== undefined && quote === "") return found;
-    if (found === '""') return isQuoted ? '"' : "";
-    const count = backslashes?.length ?? 0;
-    if (count % 2 === 0) isQuoted = !isQuoted;
-    return "\\".repeat(Math.floor(count / 2)) + (count % 2 === 0 ? "" : '"');
-  });
+  return piece.replace(
+    /(\\+)(?!["\\])|(\\*)("+)/g,
+    (found, plain: string | undefined, backslashes: string, quotes: string) => {
+      if (plain) return found;
+      let text = "\\".repeat(Math.floor(backslashes.length / 2)) + '"'.repeat(backslashes.length % 2);
+      for (let left = quotes.length - (backslashes.length % 2); left > 0; left--) {
+        if (isQuoted && left > 1) [text, left] = [`${text}"`, left - 1];
+        else isQuoted = !isQuoted;
+      }
+      return text;
+    },
+  );
 }
 
 /** `line` is marked text. Unknown text outside quotes may be any words. cmd keeps its quotes, as it reads the line itself. */

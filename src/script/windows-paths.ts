@@ -129,7 +129,9 @@ function readingsOf(
   const asOnUnix = /^\/(?!\/)/.test(text) ? [path, path.replace(/^\/(?:mnt|cygdrive)(?=\/[a-z](?:\/|$))/i, "")] : [];
   if (asOnUnix.length > 0 && shell === "bash") return asOnUnix.flatMap(withOddNames);
   const globs = isLiteral || shell === "bash" || (!isWindows && !isCmdlet) ? [path] : withWildcards(path, isCmdlet);
-  const onWindows = [...globs.flatMap((each) => fromRoots(each, folders)), ...asOnUnix].flatMap(withOddNames);
+  const onWindows = [...globs.flatMap((each) => fromRoots(each, isWindows ? folders : [""])), ...asOnUnix].flatMap(
+    withOddNames,
+  );
   return isWindows ? onWindows : [...onWindows, ...(isCmdlet ? globs : [text])];
 }
 

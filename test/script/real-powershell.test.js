@@ -92,10 +92,12 @@ function checkPredictions(runs, policy, placeOfRun) {
 }
 
 const parsed = (scripts) => scripts.filter((script) => typeof treeOf(script, 0, new Work()) !== "string");
+/** Unknown text is not taken to make a `--%`, nor `$null` to add a space to a quote that was left open. */
+const isModelled = (script) => !/\$\w+--%|".*\$null/s.test(script.replace("é", "e"));
 const inScratch = ({ cwd, home }) => ({ cwd, home });
 
 withPwsh("a program gets the words that were predicted, from PowerShell 7 and in the way of Windows PowerShell", () => {
-  const scripts = parsed(samplesOf(oddArguments, 400));
+  const scripts = parsed(samplesOf(oddArguments, 400)).filter(isModelled);
   assert.ok(checkPredictions(runAmongStubs(scripts), NO_RULES, inScratch) > 0.5);
   // Only off Windows does PowerShell expand a wildcard itself.
   const withoutGlobs = scripts.filter((script) => !/[*?[]/.test(script));

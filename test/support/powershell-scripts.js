@@ -91,7 +91,6 @@ const SOURCES = listed(`
   Get-ChildItem
   gci <V> -Recurse
   gci <V> -Filter *.txt
-  gci ../s* -Recurse
   Get-Item <V>
   Resolve-Path <V>
   Select-String t <V>

@@ -84,6 +84,12 @@ function spellsName(glob: Path, area: Area): boolean {
   return bare !== "" && area.covers(glob.slice(0, -name.length) + bare);
 }
 
+/** As `.claude/*` does for a pattern about `.claude/settings.json`: in any other folder, the glob would not fit. */
+function namesHiddenFolder(glob: Path, area: Area): boolean {
+  const [, name] = /\/\.[^/]+\/([^/]+)$/.exec(glob) ?? [];
+  return name !== undefined && !area.mayFit(`/${FRESH}/${name}`, true);
+}
+
 function reachOfPlaced({ path, isTree }: Pick<Target, "path" | "isTree">, area: Area): Reach {
   if (area.covers(path)) return "yes";
   const folder = folderOfGlob(path);
@@ -93,7 +99,7 @@ function reachOfPlaced({ path, isTree }: Pick<Target, "path" | "isTree">, area: 
   if (isTree && area.liesIn(path, true)) return "maybe";
   if (!area.mayFit(path, !area.isAnchored)) return "no";
   const name = lastNameOf(path);
-  if (area.isAnchored || startsWithText(name)) return "maybe";
+  if (area.isAnchored || startsWithText(name) || namesHiddenFolder(path, area)) return "maybe";
   return name.includes(LETTERS) || spellsName(path, area) ? "open" : "no";
 }
 

@@ -9,7 +9,7 @@ import { setsVariable } from "./changes.ts";
 import type { Script } from "./evaluate.ts";
 import { isPlainMember, isPlainVariable } from "./harmless.ts";
 import { BLOCK_RUNNERS, names, REBINDERS } from "./names.ts";
-import { has, mayLeadOut, valuesFor } from "./outputs.ts";
+import { has, MOST_NAMES, mayLeadOut, valuesFor } from "./outputs.ts";
 import { ANYTHING, isText, itemsOf, joinedText, markedValue, mayBeCode, textValue, type Value } from "./values.ts";
 import { namedWord } from "./words.ts";
 
@@ -23,6 +23,7 @@ const DESTINATIONS = new Map([
   ["move-item", ["-Destination", "."]],
   ["expand-archive", ["-DestinationPath", `./${LETTERS}`]],
 ]);
+const TAKES_BLOCK = /^-(?:Property|GroupBy|Expression|Action|\w*Script(?:Block)?)$/;
 const CODE_OF_FOREACH = /^(?:-Process|-MemberName|-Begin|-End|-RemainingScripts|-Parallel|)$/;
 
 /** The words for the paths that a pipeline supplies. A record can supply any parameter by a property of its name. */
@@ -46,10 +47,30 @@ export function pipedWordsOf({ piped, takesText }: Bound, input: Value): Word[] 
   return supplied.map((name, at) => namedWord(`${name}:`, (at === 0 ? items : [ANYTHING]).map(operand), "<input>"));
 }
 
+/** `* -Include .env` names `.env`. */
+function soughtBy(bound: Bound): Value[] {
+  const filters = valuesFor(bound, "-Include", "-Filter").slice(0, MOST_NAMES);
+  const globs = filters.length > 0 ? valuesFor(bound, "-Path").slice(0, MOST_NAMES).map(markedTextOf) : [];
+  return globs.flatMap((glob) => {
+    const start = Math.max(glob.lastIndexOf("/"), glob.lastIndexOf("\\")) + 1;
+    const paths = /[*?]/.test(glob.slice(start))
+      ? filters.map((filter) => glob.slice(0, start) + markedTextOf(filter))
+      : [];
+    return paths.map((path) => ({ ...markedValue(path), isOperand: true }));
+  });
+}
+
 /** The word for a path that the cmdlet takes by default, or puts together from two of its parameters. */
 export function impliedWordsOf(builtin: string, bound: Bound): Word[] {
   const [parameter, place = ""] = DESTINATIONS.get(builtin) ?? [];
-  if (parameter) return has(bound, parameter) ? [] : [namedWord(`${parameter}:`, [markedValue(place)], "")];
+  const paths = [...soughtBy(bound), ...joinedBy(builtin, bound)];
+  return [
+    ...(parameter && !has(bound, parameter) ? [namedWord(`${parameter}:`, [markedValue(place)], "")] : []),
+    ...(paths.length > 0 ? [namedWord("-Path:", paths, "")] : []),
+  ];
+}
+
+function joinedBy(builtin: string, bound: Bound): Value[] {
   const [name] = valuesFor(bound, builtin === "rename-item" ? "-NewName" : "-Name");
   if (!name || !/^(?:rename-item|new-item|powershell:mkdir)$/.test(builtin)) return [];
   const paths = valuesFor(bound, "-Path", "-LiteralPath");
@@ -61,8 +82,7 @@ export function impliedWordsOf(builtin: string, bound: Bound): Word[] {
       ? { ...path, names: [last] }
       : markedValue(`${markedTextOf(path)}/../${last}`);
   };
-  const items = (paths.length > 0 ? paths : [textValue(".")]).map((path) => ({ ...joined(path), isOperand: true }));
-  return [namedWord("-Path:", items, "")];
+  return (paths.length > 0 ? paths : [textValue(".")]).map((path) => ({ ...joined(path), isOperand: true }));
 }
 
 function problemOfPaths(
@@ -118,7 +138,8 @@ function problemOfCode(builtin: string, bound: Bound, isPiped: boolean): string 
       if (isMember && !isPlainMember(value.value ?? ""))
         return `${quoted(textOf(value))} may name a method, which is then called`;
       const isInert = INERT.has(name) || (builtin === "where-object" && name === "-Value");
-      const mayBeRun = (isPiped || BLOCK_RUNNERS.has(builtin)) && !isInert && value.text !== "<input>";
+      const mayBeRun =
+        (isPiped || BLOCK_RUNNERS.has(builtin) || TAKES_BLOCK.test(name)) && !isInert && value.text !== "<input>";
       if (mayBeRun && mayBeCode(value)) return `${quoted(textOf(value))} may be a script block, which is then run`;
     }
   }

@@ -4,9 +4,10 @@ import { noteEnvironment } from "../windows-variables.ts";
 import { knownWord, knownWords, type Word } from "../word.ts";
 import { type Script, underEveryValue } from "./evaluate.ts";
 import { staticNameOf } from "./harmless.ts";
+import { propertyOf } from "./outputs.ts";
 import { emit, type Point } from "./steps.ts";
 import { literalOf, type NodeOf } from "./tree.ts";
-import { textValue, type Value } from "./values.ts";
+import { itemsOf, textValue, type Value } from "./values.ts";
 import { asOperands, namedWord } from "./words.ts";
 
 /** A method, the cmdlet with its switches, and the parameters that the method's arguments are. */
@@ -65,7 +66,16 @@ export function noteCall(path: NodeOf<"Path">, call: NodeOf<"Member">, script: S
       redirections: [{ access: "write", target: textValue("HKCU:/Environment"), isOutput: false }],
     });
   underEveryValue(script, point.state, (each) => {
-    const like = cmdletLike(method, () => args.map((argument) => [each.valueOf(argument), each.sourceOf(argument)]));
+    const given = (): [Value, string][] => args.map((argument) => [each.valueOf(argument), each.sourceOf(argument)]);
+    // A listed file's own `Delete` is the static one with its path.
+    const own = method === "delete" ? each.pathValue(path, path.accesses.indexOf(call)) : undefined;
+    const like =
+      own && itemsOf(own).some(({ kind }) => kind === "file")
+        ? cmdletLike("io.directory::delete", () => [
+            [propertyOf(own, "FullName"), each.sourceOf(path.target)],
+            ...given(),
+          ])
+        : cmdletLike(method, given);
     if (like) emit(script, point, { ...like, isAside: true });
   });
 }

@@ -1,6 +1,7 @@
 // The value of an expression at one point of a script. It reports nothing, and what it does not follow is unknown.
 import { type Choose, underEveryChoice } from "../../base/choices.ts";
 import { markedTextOf } from "../marked-text.ts";
+import type { Path } from "../paths.ts";
 import { MAX_VALUES, type ShellState, withVariable } from "../shell-state.ts";
 import type { Launch, Session } from "../step.ts";
 import { homeOf } from "../windows-paths.ts";
@@ -9,11 +10,12 @@ import { knownWord } from "../word.ts";
 import type { Changes } from "./changes.ts";
 import { METHODS_OF_TEXT, staticNameOf, TEXT_METHODS } from "./harmless.ts";
 import { hasForeignCase, isAutomatic, readingsOf, variableKey } from "./names.ts";
-import { fileAt, outputOfCmdlet, propertyOf, someOf, type Whereabouts } from "./outputs.ts";
+import { fileAt, filteredBy, outputOfCmdlet, propertyOf, someOf, type Whereabouts } from "./outputs.ts";
 import { literalOf, NODE_COST, type Node, type NodeOf } from "./tree.ts";
 import {
   ANYTHING,
   BLOCK,
+  FRESH_NAME,
   isKnown,
   isText,
   itemsOf,
@@ -41,6 +43,8 @@ export interface Script {
   readonly isStrict: boolean;
   /** What the aliases that it has defined so far stand for. */
   readonly aliases: Map<string, Value>;
+  /** The folders that `Push-Location` has left so far. */
+  readonly pushed: Set<Path>;
 }
 
 const CHOICE_COST = 400;
@@ -48,7 +52,8 @@ const MOST_ENTRIES = 64;
 
 /** The variables that hold each item of `input` in turn. */
 export function withItems(state: ShellState, name: string, input: Value | undefined): ShellState {
-  const one = (item: Value): Value => (item.kind === "text" || item.kind === "file" ? { ...item, count: "one" } : item);
+  const one = (item: Value): Value =>
+    /^(?:text|file|match)$/.test(item.kind ?? "") ? { ...item, count: "one" } : item;
   const items = input ? [...new Set(itemsOf(input))].map(one) : [];
   const few = items.length > MAX_VALUES && items.every(isText) ? [SOME_TEXT] : items;
   return withVariable(state, name, few.length > 0 ? few : undefined);
@@ -176,14 +181,18 @@ export class Evaluation implements Scene {
     return isText(target) ? LINES : itemsOf(target).every((item) => item.kind === "file") ? someOf(target) : ANYTHING;
   }
 
+  private staticValue(name: string): Value | undefined {
+    if (name.startsWith("math::")) return NUMBER;
+    if (/^(?:guid::newguid|io\.path::getrandomfilename)$/.test(name)) return FRESH_NAME;
+    const folder = name === "io.path::gettemppath" ? this.environment("TEMP") : undefined;
+    if (folder !== undefined) return markedValue(`${folder}\\`);
+    return /^(?:string::(?:join|format)|regex::escape|io\.path::\w+)$/.test(name) ? SOME_TEXT : undefined;
+  }
+
   /** After so many of its accesses. */
   pathValue(path: NodeOf<"Path">, count = path.accesses.length): Value {
     const own = count > 0 ? (staticNameOf(path) ?? "") : "";
-    const known = /^math::/.test(own)
-      ? NUMBER
-      : /^(?:string::(?:join|format)|regex::escape)$/.test(own)
-        ? SOME_TEXT
-        : undefined;
+    const known = this.staticValue(own);
     this.script.session.work.spend(NODE_COST * count);
     return path.accesses
       .slice(known ? 1 : 0, count)
@@ -225,7 +234,8 @@ export class Evaluation implements Scene {
     const [only, other] = stage.arguments;
     if (builtin === "foreach-object" && input && only && !other) return this.mapped(only, input);
     const bound = session.bind(builtin, [knownWord(name), ...cmdletWordsOf(stage.arguments, this)]);
-    return outputOfCmdlet(builtin, bound, input, this.whereabouts);
+    const output = outputOfCmdlet(builtin, bound, input, this.whereabouts);
+    return builtin === "where-object" ? filteredBy(this.sourceOf(stage), output) : output;
   }
 
   /** `ForEach-Object FullName`, or the same with a block that is one string or one access. */

@@ -170,11 +170,7 @@ export class Flow {
       case "Loop":
         return this.repeated(node.parts, this.after(node.first, state));
       case "Switch":
-        for (const block of blocksAmong(node.parts)) this.inline.set(block, undefined);
-        if (node.first.type === "Redirection") this.redirect(node, [node.first], state);
-        return this.repeated(node.parts, this.among([node.first], state), (round) =>
-          withVariable(round, "_", undefined),
-        );
+        return this.cases(node, state);
       case "Try": {
         const end = this.inside(node.body, state);
         const caught = this.repeated(node.handlers, state, (round) => withVariable(round, "_", undefined), [node]);
@@ -303,6 +299,15 @@ export class Flow {
     );
   }
 
+  private cases(node: NodeOf<"Switch">, start: ShellState): ShellState {
+    const enter = (round: ShellState): ShellState => withVariable(round, "_", undefined);
+    for (const block of blocksAmong(node.parts)) this.inline.set(block, undefined);
+    if (node.first.type === "Redirection") this.redirect(node, [node.first], start);
+    const end = this.repeated(node.parts, this.among([node.first], start), enter);
+    for (const part of node.parts) this.checkForCode(part, enter(end));
+    return end;
+  }
+
   private path(node: NodeOf<"Path">, start: ShellState): ShellState {
     const calls = node.accesses.filter(
       (access): access is NodeOf<"Member"> => access.type === "Member" && access.arguments !== undefined,
@@ -324,15 +329,21 @@ export class Flow {
     return state;
   }
 
+  private checkForCode(node: Node, state: ShellState): void {
+    if (this.valuesIn(state, (each) => mayBeCode(each.valueOf(node))).includes(true))
+      this.problem(
+        `${quoted(this.script.text.slice(node.start, node.end))} may be a script block, which is then run`,
+        node,
+      );
+  }
+
   private operation(node: NodeOf<"Operation">, start: ShellState): ShellState {
     const state = this.among(node.operands, start);
     for (const [at, operator] of node.operators.entries()) {
       const right = node.operands[at + 1];
       if (operator === "-as" && !(right?.type === "Type" && isPlainType(right.name)))
         this.problem("the script converts with `-as`, which can run a type's code", node);
-      const takesBlock = right && /^-[ci]?(?:replace|split)$/.test(operator);
-      if (takesBlock && this.valuesIn(state, (each) => mayBeCode(each.valueOf(right))).includes(true))
-        this.problem(`what follows ${quoted(operator)} may be a script block, which is then run`, node);
+      if (right && /^-[ci]?(?:replace|split)$/.test(operator)) this.checkForCode(right, state);
     }
     return state;
   }

@@ -17,7 +17,7 @@ const PURE_METHODS = names(`startswith endswith contains containskey indexof las
 /** A file's `Replace` overwrites another file. */
 export const METHODS_OF_TEXT = names("replace insert remove");
 const PURE_STATIC =
-  /^(?:math::(?:min|max|abs|round|floor|ceiling)|string::(?:join|format|isnullorempty|isnullorwhitespace)|regex::(?:escape|match|matches|ismatch)|text\.utf8encoding::new)$/;
+  /^(?:math::(?:min|max|abs|round|floor|ceiling)|string::(?:join|format|isnullorempty|isnullorwhitespace)|regex::(?:escape|match|matches|ismatch)|text\.utf8encoding::new|guid::newguid|io\.path::(?:combine|get(?:temppath|randomfilename|filename\w*|extension|directoryname)))$/;
 
 /** They change only how errors, progress and text are shown. */
 const PLAIN_SETTINGS =

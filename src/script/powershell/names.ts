@@ -34,7 +34,9 @@ const PROGRAM: Reading = { builtin: undefined };
 
 /** More than one if it depends on the version or the system. */
 export function readingsOf(written: string, session: Session, { dialect, folders }: Launch): readonly Reading[] {
-  const name = written.toLowerCase().replace(/^[a-z][\w.]*\\(?=[a-z]+-[a-z]+$)|^(?:global|script|local|private):/, "");
+  const name = written
+    .toLowerCase()
+    .replace(/^microsoft\.powershell\.\w+\\(?=[a-z]+-[a-z]+$)|^(?:global|script|local|private):/, "");
   const isSurelyUnix = !dialect.isWindows && folders.every((folder) => folder[0] === "/");
   const old = OLD_ALIASES.get(name);
   if (old) return isSurelyUnix ? [PROGRAM] : [PROGRAM, { builtin: old }];

@@ -9,7 +9,20 @@ import type { Bound, Launch } from "../step.ts";
 import { pathsSpelledBy, spelledOnWindows } from "../windows-paths.ts";
 import { knownWord } from "../word.ts";
 import { names } from "./names.ts";
-import { ANYTHING, isText, itemsOf, joinedText, LINES, listOf, markedValue, SOME_TEXT, type Value } from "./values.ts";
+import {
+  ANYTHING,
+  FRESH_NAME,
+  isListed,
+  isText,
+  itemsOf,
+  joinedText,
+  LINES,
+  listOf,
+  markedValue,
+  SOME_TEXT,
+  textValue,
+  type Value,
+} from "./values.ts";
 
 export interface Whereabouts {
   readonly folders: readonly Path[];
@@ -20,7 +33,7 @@ export interface Whereabouts {
 
 const FILTERS = names("where-object sort-object get-unique tee-object");
 const PRINTERS = names("out-string convertto-json convertto-csv split-path convert-path");
-const MOST_NAMES = 32;
+export const MOST_NAMES = 32;
 
 export const valuesFor = ({ parameters }: Bound, ...wanted: string[]): Value[] =>
   parameters.flatMap(({ name = "", values }) => (wanted.includes(name) ? values : []));
@@ -86,12 +99,29 @@ function listing(bound: Bound, whereabouts: Whereabouts): Value {
         : ANYTHING;
     },
   );
-  return listOf(files.map((file) => ({ ...file, count: "any" })));
+  return withSought(someOf(listOf(files)), included.length > 0 ? undefined : namesFor(valuesFor(bound, "-Include")));
+}
+
+/** Names that are asked for, though others may come too, can still meet a restriction. */
+function withSought(files: Value, names: readonly string[] | undefined): Value {
+  return names
+    ? listOf([files, ...itemsOf(files).flatMap((file) => (isListed(file) ? { ...file, names } : []))])
+    : files;
+}
+
+/** `Where-Object Name -eq .env`, or the same in a block, as the script spells it. */
+export function filteredBy(source: string, input: Value): Value {
+  const tests = [...source.matchAll(/\b(name|extension)\s+-[ci]?(?:eq|like)\s+['"]?([\w.*?-]+)/gi)];
+  return withSought(
+    input,
+    namesFor(tests.map(([, property = "", text]) => textValue(`${/^e/i.test(property) ? "*" : ""}${text}`))),
+  );
 }
 
 /** For a file: its path as text. */
 export function propertyOf(target: Value, name: string): Value {
   const each = (item: Value): Value => {
+    if (item.kind === "match" && /^(?:path|line|filename)$/i.test(name)) return { ...SOME_TEXT, count: item.count };
     if (item.kind !== "file") return ANYTHING;
     if (item.pathProperty === name.toLowerCase().replace(/^provider/, "")) return { ...item, kind: "text" };
     return /^(?:name|basename|extension|directoryname)$/i.test(name) ? { ...SOME_TEXT, count: item.count } : ANYTHING;
@@ -117,6 +147,8 @@ export function outputOfCmdlet(
 ): Value {
   const { folders, launch } = whereabouts;
   if (PRINTERS.has(builtin)) return LINES;
+  if (builtin === "select-string") return { ...ANYTHING, kind: "match" };
+  if (builtin === "new-guid" && bound.parameters.length === 0) return FRESH_NAME;
   if (bound.parameters.some(({ name }) => name === undefined)) return ANYTHING;
   const paths = valuesFor(bound, "-Path", "-LiteralPath");
   if (builtin === "get-content") {

@@ -18,10 +18,20 @@ export function readPowerShell(text: string, session: Session, launch: Launch): 
   }
   if (/^[ \t]*#requires\b/im.test(text))
     launch.onProblem({ sentence: "the script holds `#requires`, which can load a module" }, whole);
+  if (/\bstartinfo\b/i.test(text))
+    launch.onProblem({ sentence: "a process's `StartInfo` holds a copy of the environment" }, whole);
   session.mayBeFed ||= text.includes("|");
   const changes = changesIn([tree], session, launch);
   for (const name of changes.names.keys())
     if (name.startsWith("env:")) session.tampered.add(name.slice(4).toUpperCase());
-  const flow = new Flow({ text, session, launch, changes, isStrict: /strict/i.test(text), aliases: new Map() });
+  const flow = new Flow({
+    text,
+    session,
+    launch,
+    changes,
+    isStrict: /strict/i.test(text),
+    aliases: new Map(),
+    pushed: new Set(),
+  });
   flow.read(tree, { variables: new Map(), folders: launch.folders, isHaunted: false, hasExited: false });
 }

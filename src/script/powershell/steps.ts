@@ -22,6 +22,7 @@ export interface Point {
   readonly input: Value | undefined;
 }
 
+const MOST_PUSHED = 8;
 const COMMAND_COST = 250;
 const NONE: readonly never[] = [];
 
@@ -96,7 +97,13 @@ class CommandReader {
   }
 
   private follow(builtin: string, bound: Bound): void {
-    if (MOVERS.has(builtin)) this.moveTo(valuesFor(bound, "-Path", "-LiteralPath"));
+    const { pushed } = this.script;
+    const { folders } = this.point.state;
+    if (builtin === "push-location") for (const folder of folders) pushed.add(folder);
+    // If a push has failed, it goes further back, or stays.
+    if (builtin === "pop-location" && pushed.size > 0 && pushed.size <= MOST_PUSHED)
+      this.destinations.push(...pushed, ...folders);
+    else if (MOVERS.has(builtin)) this.moveTo(valuesFor(bound, "-Path", "-LiteralPath"));
     if (builtin !== "set-alias" && builtin !== "new-alias") return;
     const [[name], [value = ANYTHING]] = [valuesFor(bound, "-Name"), valuesFor(bound, "-Value")];
     if (name?.value !== undefined) this.script.aliases.set(name.value.toLowerCase(), value);

@@ -6,9 +6,10 @@ import { anyWords, knownWord, unknownWord, type Word } from "../word.ts";
 export interface Value extends Word {
   /**
    * Absent if it may be any object. `text` and `number` with a count other than `one` may be many of them. A `file` is a
-   * file, a folder or a resolved path, and spells where it lies. `outside` is what a variable held before the script.
+   * file, a folder or a resolved path, and spells where it lies. A `match` is what `Select-String` finds.
+   * `outside` is what a variable held before the script.
    */
-  readonly kind?: "text" | "number" | "file" | "null" | "list" | "table" | "block" | "outside";
+  readonly kind?: "text" | "number" | "file" | "match" | "null" | "list" | "table" | "block" | "outside";
   /** For a file: the property that holds its path. */
   readonly pathProperty?: "fullname" | "path";
   /** For a cmdlet's argument: it may be `$null`. */
@@ -31,6 +32,9 @@ export const NUMBER: Value = {
   kind: "number",
   admits: (value) => /^-?[\d.]+$/.test(value),
 };
+
+/** No rule can have meant such a name. */
+export const FRESH_NAME: Value = { ...unknownWord("", ["", ""], "", ["fresh"]), kind: "text" };
 
 export const textValue = (text: string): Value => ({ ...knownWord(text), kind: "text" });
 export const markedValue = (marked: string): Value => ({ ...wordOfMarked(marked), kind: "text" });

@@ -2,9 +2,9 @@
 import { argumentsIn, commandLineOf, isCmd } from "../command-line.ts";
 import { asMarkedText, markedTextOf, wordOfMarked } from "../marked-text.ts";
 import { LETTERS, STAR, TEXT } from "../paths.ts";
-import { anyWords, knownWord, knownWords, unknownWord, type Word } from "../word.ts";
+import { anyWords, knownWord, knownWords, type Word } from "../word.ts";
 import type { Node } from "./tree.ts";
-import { isListed, itemsOf, joinedText, textValue, type Value } from "./values.ts";
+import { isListed, itemsOf, joinedText, markedValue, textValue, type Value } from "./values.ts";
 
 /** What the words need of the point that the script has reached. */
 export interface Scene {
@@ -17,8 +17,6 @@ export interface Scene {
 
 type Shown = Pick<Word, "text" | "spelled">;
 
-const UNKNOWN = unknownWord("", ["", ""]);
-
 function shownAs(node: Node, scene: Scene): Shown {
   const text = scene.sourceOf(node);
   if (node.type !== "Text") return { text, spelled: text };
@@ -30,9 +28,8 @@ const shownAmong = (values: readonly Value[], { value }: Value, shown: Shown): S
   values.length > 1 && value !== undefined ? { text: undefined, spelled: value } : shown;
 
 export function asOperands(value: Value, shown: Shown): Value[] {
-  const items = itemsOf(value).flatMap((item): Value[] =>
-    isListed(item) ? [item, { ...UNKNOWN, kind: "text" }] : [item],
-  );
+  const byName = ({ names = [STAR] }: Value): Value[] => names.map((name) => markedValue(`./${name}`));
+  const items = itemsOf(value).flatMap((item) => (isListed(item) ? [item, ...byName(item)] : item));
   return items.map((item) => ({
     ...item,
     ...shownAmong(items, item, shown),
@@ -94,10 +91,7 @@ function textsOf(value: Value, shown: Shown, isWindows: boolean): Word[] {
   return items.flatMap((item): Word | Word[] => {
     const word = { ...item, ...shownAmong(items, item, shown) };
     if (item.holes?.at(-1) === "below")
-      return [
-        { ...word, count: item.count === "one" ? "one" : "some", isOperand: true },
-        ...(isListed(item) ? [anyWords(shown.spelled)] : []),
-      ];
+      return [{ ...word, isOperand: true }, ...(isListed(item) ? [anyWords(shown.spelled)] : [])];
     if (item.count !== "one") return anyWords(shown.text ?? "", shown.spelled);
     return isWindows && markedTextOf(item).includes(TEXT) ? { ...word, maySplit: true } : word;
   });
@@ -143,6 +137,9 @@ export function programWordsOf(args: readonly Node[], program: string | undefine
   const isQuoted = (node: Node): boolean =>
     node.type !== "Verbatim" && wordsOfArgument(node, scene).some(({ value }) => value?.includes('"'));
   if (args.some(({ type }) => type === "Verbatim") && args.some(isQuoted)) return [anyWords("<arguments>")];
+  // A NUL ends the argument, or the whole line.
+  const end = words.findIndex(({ value }) => value?.includes("\0"));
+  if (end >= 0) return [...words.slice(0, end), anyWords("<arguments>")];
   // It also stops the parsing where it is a value.
   const stop = words.findIndex(({ value }) => value === "--%");
   return stop < 0
@@ -162,7 +159,9 @@ export function programWordsOf(args: readonly Node[], program: string | undefine
 export function legacyWordsOf(words: readonly Word[], program: string | undefined): Word[][] {
   const isOdd = (text: string): boolean => /"|^$/.test(text) || (text.endsWith("\\") && /\s/.test(text));
   const first = isCmd(program) ? -1 : words.findIndex((word) => isOdd(markedTextOf(word)));
-  if (first < 0) return [];
+  // Unknown text may be empty too.
+  const kept = words.filter((word) => word.count !== "one" || !/^\0+$/.test(markedTextOf(word)));
+  if (first < 0) return kept.length < words.length && !isCmd(program) ? [kept] : [];
   // A quote that is left open takes in the words after it.
   if (words.slice(first).some(({ value }) => value === undefined))
     return [[...words.slice(0, first), anyWords("<arguments>")]];
