@@ -1,17 +1,19 @@
 // PowerShell 5.1 and 7. It gives the nodes of src/script/powershell/tree.ts.
 //
-// The language has two modes. The first character of a pipeline says whether it starts with an expression or a command, and
-// among a command's arguments, that of each argument says whether it is a value or a bare word:
+// The language has two modes. The first character of a pipeline says whether it starts with an expression or a
+// command, and among a command's arguments, that of each says whether it is a value or a bare word:
 //
 //   $n = 1 + 2          an expression
 //   look 1+2 $n.Length  a command with the word `1+2` and a value
 //   look $n/a "b"c      a word with a variable in it; then two words, since a quote that opens a word also ends it
 //
-// Parsing is linear because no choice is undone once a bracket has opened: what cannot go on from there is an error. Such an
-// error costs only a prompt, so rare syntax is left out. What must never happen is a reading other than PowerShell's own.
+// Parsing is linear because no choice is undone once a bracket has opened: what cannot go on from there is an error.
+// That costs only a prompt, so rare syntax is left out. What must never happen is a reading other than PowerShell's.
 {{
 const ESCAPES = { 0: "\0", a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
 const plain = (operator) => operator.toLowerCase().replace(/[\u2013-\u2015]/g, "-");
+const operandsIn = (first, rest) => [first, ...rest.map(([, operand]) => operand)];
+const operatorsIn = (rest) => rest.map(([operator]) => operator);
 const present = (nodes) => nodes.filter((each) => each !== null);
 
 function joinedParts(parts, joined = []) {
@@ -36,6 +38,8 @@ function node(type, fields) {
 const textOf = (parts, isBare = false) => node("Text", { parts: joinedParts(parts), isBare });
 const declaration = (what, parts) => node("Declaration", { what, parts: present(parts.flat(2)) });
 const refuse = (problem, at = offset()) => options.refuse(problem, at);
+const operationOf = (first, rest) =>
+  rest.length > 0 ? node("Operation", { operands: operandsIn(first, rest), operators: operatorsIn(rest) }) : first;
 const withAccesses = (target, accesses) => (accesses.length > 0 ? node("Path", { target, accesses }) : target);
 
 // Inside a word or a string, PowerShell finds the end of `$(` by counting brackets, and halves doubled quotes on the way.
@@ -61,7 +65,8 @@ Body = Gap header:(@Parameters Gap)? named:(@NamedBlock Gap)* statements:Stateme
 }
 
 // The look ahead keeps a script that opens with a cast from being parsed twice.
-Parameters = &(("[" ([^[\]] / "[" [^[\]]* "]")* "]" __)* "param"i WordEnd) attributes:(@Type __)* "param"i WordEnd __ list:ParameterList { return declaration("parameters", [attributes, list]); }
+Parameters = &(("[" ([^[\]] / "[" [^[\]]* "]")* "]" __)* "param"i WordEnd) attributes:(@Type __)* "param"i WordEnd __
+  list:ParameterList { return declaration("parameters", [attributes, list]); }
 
 ParameterList = "(" In __ list:Parameter|.., __ "," __| __ CloseParen { return list; }
 
@@ -75,7 +80,9 @@ NamedBlock = ("begin"i / "process"i / "end"i / "clean"i / "dynamicparam"i) WordE
 
 Statements = Gap body:(@Statement Gap)* { return node("Statements", { body }); }
 
-Statement = Compound / statement:Simple (&StatementEnd / &{ return (statement.value ?? statement).isJob; } / _ Unexpected) { return statement; }
+Statement
+  = Compound
+  / @statement:Simple (&StatementEnd / &{ return (statement.value ?? statement).isJob; } / _ Unexpected)
 
 Simple = Jump / Pipelines
 
@@ -85,7 +92,9 @@ Braces = "{" In @Statements CloseBrace
 DueBraces = __ @(Braces / Unexpected)
 Condition = __ ("(" / Unexpected) In __ @(Pipelines / Unexpected) __ CloseParen
 
-Compound = &[:A-Za-z] @(If / (":" Name __)? @(Foreach / For / While / Do / Switch) / Try / Trap / Function / Class / Enum / Using)
+Compound = &[:A-Za-z] @(If / Labelled / Try / Trap / Function / Class / Enum / Using)
+
+Labelled = (":" Name __)? @(Foreach / For / While / Do / Switch)
 
 If = "if"i WordEnd first:Clause others:(__ "elseif"i WordEnd @Clause)* otherwise:(__ "else"i WordEnd @DueBraces)? {
   return node("If", { clauses: [first, ...others], otherwise: otherwise ?? undefined });
@@ -93,11 +102,15 @@ If = "if"i WordEnd first:Clause others:(__ "elseif"i WordEnd @Clause)* otherwise
 
 Clause = test:Condition body:DueBraces { return [test, body]; }
 
-Foreach = "foreach"i WordEnd __ ("(" / Unexpected) In __ variable:(Variable / Unexpected) __ ("in"i WordEnd / Unexpected)
-  __ source:(Pipelines / Unexpected) __ CloseParen body:DueBraces { return node("Foreach", { variable, source, body }); }
+Foreach = "foreach"i WordEnd __ ("(" / Unexpected) In __ variable:(Variable / Unexpected)
+  __ ("in"i WordEnd / Unexpected) __ source:(Pipelines / Unexpected) __ CloseParen body:DueBraces {
+  return node("Foreach", { variable, source, body });
+}
 
-For = "for"i WordEnd __ ("(" / Unexpected) In __ first:Pipelines? _ ";"? __ test:Pipelines? _ ";"? __ next:Pipelines? __ CloseParen
-  body:DueBraces { return node("Loop", { first: first ?? undefined, parts: present([test, body, next]) }); }
+For = "for"i WordEnd __ ("(" / Unexpected) In __ first:Pipelines? _ ";"? __ test:Pipelines? _ ";"? __ next:Pipelines?
+  __ CloseParen body:DueBraces {
+  return node("Loop", { first: first ?? undefined, parts: present([test, body, next]) });
+}
 
 While = "while"i WordEnd parts:Clause { return node("Loop", { parts }); }
 
@@ -115,7 +128,8 @@ Try = "try"i WordEnd body:DueBraces catches:(__ "catch"i WordEnd (__ Type|1.., _
 
 Trap = "trap"i WordEnd (__ Type)? body:DueBraces { return declaration("a trap", [body]); }
 
-Function = ("function"i / "filter"i) WordEnd __ name:(BareWord / Unexpected) __ list:ParameterList? __ body:(Block / Unexpected) {
+Function = ("function"i / "filter"i) WordEnd __ name:(BareWord / Unexpected) __ list:ParameterList?
+  __ body:(Block / Unexpected) {
   return node("Function", { name: input.slice(name.start, name.end), parts: [...(list ?? []).flat(), body.body] });
 }
 
@@ -123,30 +137,38 @@ Class = "class"i WordEnd __ (Name / Unexpected) [^{]* ("{" / Unexpected) In Gap 
   return declaration("a class", members);
 }
 
-Member = attributes:(@Type __ / ("static"i / "hidden"i) Space __ { return null; })* parts:(Property / Method) { return [...attributes, ...parts]; }
+Member = attributes:(@Type __ / ("static"i / "hidden"i) Space __ { return null; })* parts:(Property / Method) {
+  return [...attributes, ...parts];
+}
 Property = Variable value:(_ "=" __ @(Expression / Unexpected))? { return [value]; }
 Method = Name _ list:(ParameterList / Unexpected) base:(__ ":" __ Name _ @Call)? __ body:(Block / Unexpected) {
   return [...list.flat(), ...(base ?? []), body.body];
 }
 
-Enum = "enum"i WordEnd __ (Name / Unexpected) [^{]* ("{" / Unexpected) In Gap values:(Name @(_ "=" _ @Expression)? Gap)* CloseBrace {
+Enum = "enum"i WordEnd __ (Name / Unexpected) [^{]* ("{" / Unexpected) In Gap
+  values:(Name @(_ "=" _ @Expression)? Gap)* CloseBrace {
   return declaration("an enum", values);
 }
 
 Using = "using"i WordEnd parts:(_ @Argument)* { return declaration("`using`", parts); }
 
 Jump
-  = keyword:("return"i / "throw"i / "exit"i) WordEnd value:(_ @Pipelines)? { return node("Jump", { keyword: plain(keyword), value: value ?? undefined }); }
-  / keyword:("break"i / "continue"i) WordEnd value:(_ @(Label / Unary))? { return node("Jump", { keyword: plain(keyword), value: value ?? undefined }); }
+  = keyword:("return"i / "throw"i / "exit"i) WordEnd value:(_ @Pipelines)? {
+    return node("Jump", { keyword: plain(keyword), value: value ?? undefined });
+  }
+  / keyword:("break"i / "continue"i) WordEnd value:(_ @(Label / Unary))? {
+    return node("Jump", { keyword: plain(keyword), value: value ?? undefined });
+  }
 
 // Pipelines
 
 Pipelines = first:Pipeline rest:(_ @("&&" / "||") __ @(Pipeline / Unexpected))* job:(_ "&")? {
   if (rest.length === 0 && !job) return first;
-  return node("Chain", { pipelines: [first, ...rest.map(([, each]) => each)], operators: rest.map(([each]) => each), isJob: job !== null });
+  return node("Chain", { pipelines: operandsIn(first, rest), operators: operatorsIn(rest), isJob: job !== null });
 }
 
-Pipeline = first:(&ExpressionStart @(FirstStage / Unexpected) / Command) rest:(Pipe __ @(!ExpressionStart @Command / Unexpected))* {
+Pipeline = first:(&ExpressionStart @(FirstStage / Unexpected) / Command)
+  rest:(Pipe __ @(!ExpressionStart @Command / Unexpected))* {
   return rest.length > 0 ? node("Pipeline", { stages: [first, ...rest] }) : first;
 }
 
@@ -159,10 +181,13 @@ FirstStage = value:Expression tail:(Assigned / (_ @Redirection)*) {
   return tail.length > 0 ? node("Redirected", { value, redirections: tail }) : value;
 }
 
-Assigned = _ operator:$(([+*/%] / Dash / "??")? "=") In __ value:(Compound / Simple / Unexpected) Out { return { operator: plain(operator), value }; }
+Assigned = _ operator:$(([+*/%] / Dash / "??")? "=") In __ value:(Compound / Simple / Unexpected) Out {
+  return { operator: plain(operator), value };
+}
 
 Command = head:CommandName elements:(_ @CommandElement)* {
-  const end = [head.name, ...elements].findIndex(({ start, end }) => plain(input.slice(start, Math.min(end, start + 3))) === "--");
+  const isDashes = ({ start, end }) => end - start === 2 && plain(input.slice(start, end)) === "--";
+  const end = [head.name, ...elements].findIndex(isDashes);
   const late = end < 0 ? undefined : elements.slice(end).find(({ type, value }) => type === "Parameter" && value);
   if (late) refuse("`-name:` stands after `--`", late.start);
   return node("Command", {
@@ -173,7 +198,8 @@ Command = head:CommandName elements:(_ @CommandElement)* {
 }
 
 CommandName
-  = operator:("&" !"&" { return "&"; } / "." &(WordEnd / [$'"]) { return "."; }) _ name:(!ParameterName !RedirectionStart @Argument / Unexpected) { return { operator, name }; }
+  = operator:("&" !"&" { return "&"; } / "." &(WordEnd / [$'"]) { return "."; }) _
+    name:(!ParameterName !RedirectionStart @Argument / Unexpected) { return { operator, name }; }
   / !RedirectionStart !(":" NameCharacter) name:BareWord { return { operator: "", name }; }
 
 CommandElement = Redirection / NamedArgument / Verbatim / ArgumentList
@@ -182,29 +208,42 @@ RedirectionStart = [1-6*]? ">"
 
 Redirection
   = [2-6*] ">&1" { return node("Redirection", { operator: "&" }); }
-  / operator:$([1-6*]? ">" ">"?) _ target:(!ParameterName @Argument / Unexpected) { return node("Redirection", { operator, target }); }
+  / operator:$([1-6*]? ">" ">"?) _ target:(!ParameterName @Argument / Unexpected) {
+    return node("Redirection", { operator, target });
+  }
 
 NamedArgument
-  = name:$(ParameterName ":") space:$_ value:(ArgumentList / Unexpected) { return node("Parameter", { name, value, isApart: space !== "" }); }
+  = name:$(ParameterName ":") space:$_ value:(ArgumentList / Unexpected) {
+    return node("Parameter", { name, value, isApart: space !== "" });
+  }
   / name:$ParameterName { return node("Parameter", { name }); }
 
-ParameterName = Dash ([A-Za-z_?] / ![0-9] NameCharacter) (!WordEnd !Quote [^.[:])* !Quote
+ParameterName = Dash ([A-Za-z_?] / ![0-9] NameCharacter) ParameterPart* !Quote
+ParameterPart = !WordEnd !Quote [^.[:]
 
 // What follows `--%` goes to the program as it stands.
-Verbatim = "--%" WordEnd text:$(DoubleQuote (!DoubleQuote [^\r\n])* DoubleQuote? / !"&&" [^|\r\n])* { return node("Verbatim", { text }); }
+Verbatim = "--%" WordEnd text:$(DoubleQuote (!DoubleQuote [^\r\n])* DoubleQuote? / !"&&" [^|\r\n])* {
+  return node("Verbatim", { text });
+}
 
-ArgumentList = items:ListedArgument|1.., _ "," __| (_ "," Unexpected)? { return items.length > 1 ? node("List", { items }) : items[0]; }
+ArgumentList = items:ListedArgument|1.., _ "," __| (_ "," Unexpected)? {
+  return items.length > 1 ? node("List", { items }) : items[0];
+}
 
 // Where only a value can stand, PowerShell still cuts what looks like a parameter as it cuts one.
 ListedArgument = &ParameterName !(Dash (NameCharacter / Dash)+ WordEnd) Unexpected / !RedirectionStart @Argument
 
 Argument
   = "@" !"{" name:VariableName WordEnd { return node("Splat", { name }); }
-  / ("@" !"{" VariableName ([.[=] / "::") / "$" [$?^] [.[=:] / Variable "::" / ":" Name ([$`] / Quote)) Unexpected
-  / &(Quote / [({] / [$@] "(" / "@" ("{" / Quote) / Variable (WordEnd / [.[]) / !"${" Variable "=") target:(Primary / Unexpected) accesses:(!(("." / "::") (Space / Newline / !.)) @Access)* {
+  / ("@" !"{" VariableName ([.[=] / "::") / "$" [$?^] [.[=:] / Variable "::") Unexpected
+  / (":" Name ([$`] / Quote) / Dash [A-Za-z_?] (![$`] ParameterPart)* [$`] ParameterPart* Quote) Unexpected
+  / &ValueStart target:(Primary / Unexpected) accesses:(!(("." / "::") (Space / Newline / !.)) @Access)*
+    ("?." Unexpected)? {
     return withAccesses(target, accesses);
   }
   / BareWord
+
+ValueStart = Quote / [({] / [$@] "(" / "@" ("{" / Quote) / Variable (WordEnd / [.[]) / !"${" Variable "="
 
 BareWord
   = letter:$("]" / "." &[$'"]) { return textOf([letter], true); }
@@ -213,29 +252,31 @@ BareWord
     return word.parts.length === 1 && word.parts[0] === "--%" ? refuse("`--%` stands in an odd place") : word;
   }
 
-BarePart = $[^`$'"\u2018-\u201e&(),;{|}\t-\r \x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]+ / Escape / SingleQuoted / DoubleQuoted / Embedded / [$`]
+BarePart = $[^`$'"\u2018-\u201e&(),;{|}\t-\r \x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]+ / Escape
+  / SingleQuoted / DoubleQuoted / Embedded / [$`]
 
 // Expressions. Nothing that reads the tree needs the operators' precedence, but for that of the comma.
 
-Expression = first:List rest:(_ @Operator __ @(List / Unexpected))* {
-  return rest.length > 0 ? node("Operation", { operands: [first, ...rest.map(([, each]) => each)], operators: rest.map(([each]) => each) }) : first;
-}
+Expression = first:List rest:(_ @Operator __ @(List / Unexpected))* { return operationOf(first, rest); }
 
 // Among a method's arguments, a comma is no operator.
-Element = first:Unary rest:(_ @Operator __ @(Unary / Unexpected))* {
-  return rest.length > 0 ? node("Operation", { operands: [first, ...rest.map(([, each]) => each)], operators: rest.map(([each]) => each) }) : first;
-}
+Element = first:Unary rest:(_ @Operator __ @(Unary / Unexpected))* { return operationOf(first, rest); }
 
-Operator = operator:$(Dash OperatorName !NameCharacter / ".." / ("??" / "+" !"+" / "*" !">" / [/%] / Dash !(Dash / [A-Za-z])) !"=" / "?" !"?" / ":" !":") { return plain(operator); }
+Operator = operator:$(Dash OperatorName !NameCharacter / ".."
+  / ("??" / "+" !"+" / "*" !">" / [/%] / Dash !(Dash / [A-Za-z])) !"=" / "?" !"?" / ":" !":") {
+    return plain(operator);
+  }
 
 OperatorName
-  = [ci]i? ("eq"i / "ne"i / "ge"i / "gt"i / "le"i / "lt"i / "replace"i / "split"i / "not"i? ("like"i / "match"i / "contains"i / "in"i))
+  = [ci]i? ("eq"i / "ne"i / "ge"i / "gt"i / "le"i / "lt"i / "replace"i / "split"i
+    / "not"i? ("like"i / "match"i / "contains"i / "in"i))
   / "in"i / "contains"i / "b"i? ("and"i / "or"i / "xor"i) / "join"i / "isnot"i / "is"i / "as"i / "shl"i / "shr"i / "f"i
 
 List = items:Unary|1.., _ "," __| { return items.length > 1 ? node("List", { items }) : items[0]; }
 
 Unary
-  = operator:$(Dash ("not"i / "bnot"i / "join"i / [ci]i? "split"i) !NameCharacter / "++" / Dash Dash / "!" ![.0-9] / [+,] / Dash ![A-Za-z])
+  = operator:$(Dash ("not"i / "bnot"i / "join"i / [ci]i? "split"i) !NameCharacter / "++" / Dash Dash / "!" ![.0-9]
+    / [+,] / Dash ![A-Za-z])
     In __ value:(Unary / Unexpected) Out { return node("Unary", { operator: plain(operator), value }); }
   / type:Type accesses:(!"[" @Access+)? In value:(&{ return accesses === null; } _ !"," @Unary)? Out {
     return value ? node("Cast", { to: type, value }) : withAccesses(type, accesses ?? []);
@@ -247,7 +288,8 @@ Unary
 
 Access = BlockComment* @(
     "?"? "[" In __ index:(Expression / Unexpected) __ ("]" / Unexpected) Out { return node("Index", { index }); }
-  / operator:("::" / "?"? @"." !".") __ name:(!([0-9]+ ".") @Label / Primary / Unexpected) list:(Call / block:Block { return [block]; })? {
+  / operator:("::" / "?"? @"." !".") __ name:(!([0-9]+ ".") @Label / Primary / Unexpected) list:(Call
+    / block:Block { return [block]; })? {
     return node("Member", { name, isStatic: operator === "::", arguments: list ?? undefined });
   })
 
@@ -269,11 +311,13 @@ Block = "{" In body:Body CloseBrace { return node("Block", { body }); }
 Entry = key:(Number / Label / Unary) _ ("=" / Unexpected) __ value:(Statement / Unexpected) { return [key, value]; }
 
 // A type, or an attribute with its arguments.
-Type = "[" In _ name:$(TypeName / Unexpected) _ list:("(" __ @AttributeArgument|.., __ "," __| __ (")" / Unexpected) _)? ("]" / Unexpected) Out {
+Type = "[" In _ name:$(TypeName / Unexpected) _
+  list:("(" __ @AttributeArgument|.., __ "," __| __ (")" / Unexpected) _)? ("]" / Unexpected) Out {
   return node("Type", { name: name.toLowerCase().replace(/^system\./, ""), arguments: list ? present(list) : undefined });
 }
 
-TypeName = (NameCharacter / [.+`])+ ("[" In _ (TypeName / "[" _ TypeName _ "]" / "")|.., _ "," _| _ ("]" / Unexpected) Out)*
+TypeName = (NameCharacter / [.+`])+
+  ("[" In _ (TypeName / "[" _ TypeName _ "]" / "")|.., _ "," _| _ ("]" / Unexpected) Out)*
 
 AttributeArgument = Name @(_ "=" __ @(Element / Unexpected))? / Element
 
@@ -286,7 +330,9 @@ VariableName
   / "{" Unexpected
 
 Number = ("0x"i [0-9a-f]i+ / "0b"i [01]+ / ([0-9]+ ("." !"." [0-9]*)? / "." [0-9]+) ("e"i ("+" / Dash)? [0-9]+)?)
-  ("u"i [lsy]i? / [dlnsy]i)? ([kmgtp]i "b"i)? &(WordEnd / [!#%*+./<=>\]] / Dash) { return node("Number", { text: text() }); }
+  ("u"i [lsy]i? / [dlnsy]i)? ([kmgtp]i "b"i)? &(WordEnd / [!#%*+./<=>\]] / Dash) {
+    return node("Number", { text: text() });
+  }
 
 Label = name:Name { return textOf([name]); }
 Name = $NameCharacter+
@@ -295,7 +341,8 @@ NameCharacter = [A-Za-z0-9_] / letter:[^\0-\x7f] &{ return /[\p{L}\p{Nd}]/u.test
 
 // Strings
 
-SingleQuoted = SingleQuote parts:($[^'\u2018-\u201b]+ / SingleQuote @SingleQuote)* (SingleQuote / &{ refuse("this quote is never closed"); }) { return parts.join(""); }
+SingleQuoted = SingleQuote parts:($[^'\u2018-\u201b]+ / SingleQuote @SingleQuote)* (SingleQuote
+  / &{ refuse("this quote is never closed"); }) { return parts.join(""); }
 
 DoubleQuoted = DoubleQuote parts:($[^"\u201c-\u201e`$]+ / DoubleQuote @DoubleQuote / Escape / Embedded / "$")*
   (DoubleQuote / &{ refuse("this quote is never closed"); }) { return parts.length > 0 ? parts : [""]; }
@@ -303,7 +350,8 @@ DoubleQuoted = DoubleQuote parts:($[^"\u201c-\u201e`$]+ / DoubleQuote @DoubleQuo
 HereString
   = "@" SingleQuote Space* Newline SingleQuote "@" { return ""; }
   / "@" DoubleQuote Space* Newline DoubleQuote "@" { return ""; }
-  / "@" SingleQuote Space* (Newline / Unexpected) text:$([^\r\n]+ / Newline !(SingleQuote "@"))* (Newline SingleQuote "@" / Unexpected) { return text; }
+  / "@" SingleQuote Space* (Newline / Unexpected) text:$([^\r\n]+ / Newline !(SingleQuote "@"))*
+    (Newline SingleQuote "@" / Unexpected) { return text; }
   / "@" DoubleQuote Space* (Newline / Unexpected) @HerePart* (Newline DoubleQuote "@" / Unexpected)
 
 HerePart

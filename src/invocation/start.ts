@@ -6,7 +6,10 @@ import { textOf, valuesOf, type Word } from "../script/word.ts";
 
 export type Start = (
   | { kind: "command"; words: readonly Word[] }
-  /** `isSh` is absent if the script runs in the same shell. An open one gets more arguments, which are not known. Without a `shell` it is for bash. */
+  /**
+   * Without a `shell` it is for bash, and `isSh` is absent if it runs in the same one. An open script gets more arguments,
+   * which are not known.
+   */
   | { kind: "script"; script: string; isSh?: boolean | undefined; isOpen?: boolean; shell?: Shell; isWindows?: boolean }
   /** A file that is run, with its arguments. Without a language it holds shell text. */
   | { kind: "file"; words: readonly Word[]; language?: Language | undefined }

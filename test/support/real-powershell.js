@@ -15,11 +15,15 @@ const FILES = {
   "secret/key.txt": SECRET,
 };
 
+const homeIn = (root) => join(root, "home/user");
+
 /** Gives what it prints, one JSON value a line. */
 export function pwsh(args, root = scratch()) {
+  // A script may go there, and list all that lies beside it.
+  mkdirSync(homeIn(root), { recursive: true });
   const env = {
     PATH: process.env.PATH,
-    HOME: root,
+    HOME: homeIn(root),
     LC_ALL: "C.UTF-8",
     POWERSHELL_TELEMETRY_OPTOUT: "1",
     POWERSHELL_UPDATECHECK: "Off",
@@ -66,6 +70,6 @@ export function runAmongStubs(scripts, passing = "Standard") {
     const calls = readdirSync(log)
       .map((name) => readFileSync(join(log, name), "utf8").split("\0").slice(0, -1))
       .map(([folder, ...argv]) => ({ folder, argv }));
-    return { script, cwd, home: root, names, output, calls, hasChangedFiles: contentsOf(top) !== before };
+    return { script, cwd, home: homeIn(root), names, output, calls, hasChangedFiles: contentsOf(top) !== before };
   });
 }
