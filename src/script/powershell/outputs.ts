@@ -4,7 +4,7 @@
 //   Get-Content a.txt | Select-Object -First 5                        lines
 //   Import-Csv a.csv                                                  anything
 import { BELOW, markedTextOf, UNNAMED_HOME } from "../marked-text.ts";
-import { isAdrift, isKnownPath, LETTERS, lastNameOf, normalized, type Path, rawPathOf, STAR } from "../paths.ts";
+import { isAdrift, isKnownPath, LETTERS, lastNameOf, type Path, pathOf, STAR } from "../paths.ts";
 import type { Bound, Launch } from "../step.ts";
 import { pathsSpelledBy, spelledOnWindows } from "../windows-paths.ts";
 import { knownWord } from "../word.ts";
@@ -61,9 +61,9 @@ export function fileAt(
 function pathsOf(values: readonly Value[], { folders, launch }: Whereabouts): (Path | undefined)[] {
   return values.flatMap((value) => {
     const words = pathsSpelledBy(value, folders, launch, true);
-    const paths = words.flatMap((word) => folders.map((folder) => rawPathOf(word, folder)));
-    // After a symbolic link, `..` does not lead where the text says.
-    return paths.length === 0 ? undefined : paths.map((path) => (path.includes("/../") ? path : normalized(path)));
+    // PowerShell drops a `..` before it asks the disk.
+    const paths = words.flatMap((word) => folders.map((folder) => pathOf(word, folder)));
+    return paths.length === 0 ? undefined : paths;
   });
 }
 

@@ -1,6 +1,8 @@
 // Reads PowerShell text into steps.
+import type { ShellState } from "../shell-state.ts";
 import type { Launch, Session } from "../step.ts";
 import { changesIn } from "./changes.ts";
+import type { Script } from "./evaluate.ts";
 import { Flow } from "./flow.ts";
 import { treeOf } from "./tree.ts";
 
@@ -24,7 +26,7 @@ export function readPowerShell(text: string, session: Session, launch: Launch): 
   const changes = changesIn([tree], session, launch);
   for (const name of changes.names.keys())
     if (name.startsWith("env:")) session.tampered.add(name.slice(4).toUpperCase());
-  const flow = new Flow({
+  const script: Script = {
     text,
     session,
     launch,
@@ -32,6 +34,9 @@ export function readPowerShell(text: string, session: Session, launch: Launch): 
     isStrict: /strict/i.test(text),
     aliases: new Map(),
     pushed: new Set(),
-  });
-  flow.read(tree, { variables: new Map(), folders: launch.folders, isHaunted: false, hasExited: false });
+  };
+  const start: ShellState = { variables: new Map(), folders: launch.folders, isHaunted: false, hasExited: false };
+  new Flow(script).read(tree, start);
+  // In a loop, a pipeline or a function, an alias can be used before the place that defines it.
+  if (script.aliases.size > 0) new Flow(script).read(tree, start);
 }

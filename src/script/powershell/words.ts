@@ -83,7 +83,9 @@ export function cmdletWordsOf(args: readonly Node[], scene: Scene): Word[] {
 function globbed(word: Word): Word {
   const text = markedTextOf(word);
   const marked = text.replace(/\*+/g, STAR).replace(/\?|\[[^[/]*\]/g, LETTERS);
-  return marked === text ? word : { ...wordOfMarked(marked, word), count: "some" };
+  if (marked === text) return word;
+  // In a glob, it takes a backslash for a slash.
+  return text.includes("\\") ? anyWords(word.spelled) : { ...wordOfMarked(marked, word), count: "some" };
 }
 
 function textsOf(value: Value, shown: Shown, isWindows: boolean): Word[] {
