@@ -33,6 +33,7 @@ const isEqualLongOption = (value: string, token: string): boolean =>
 const spells = ({ spelled, value }: Word, token: string, same: Comparison["same"]): boolean =>
   same(spelled, token) || (value !== undefined && same(value, token));
 
+/** `rd /s` is about cmd's builtin, though `rd` is also an alias of `Remove-Item`. */
 const isSwitchOfCmd = (token: string): boolean => /^\/[a-z]$/i.test(token);
 const isParameter = (token: string): boolean => /^-[A-Z][a-z]{2}/.test(token);
 
@@ -138,9 +139,8 @@ export class Subject {
     return this.isBuiltin ? this.key : head;
   }
 
-  /** `rd /s` is about cmd's builtin, though `rd` is also an alias of `Remove-Item`. */
-  private isForCmd(head: string, tokens: readonly string[]): boolean {
-    return this.isBuiltin && head !== this.key && !SHELL_PREFIX.test(this.key) && tokens.some(isSwitchOfCmd);
+  private isAliasedBy(head: string): boolean {
+    return this.isBuiltin && head !== this.key && !SHELL_PREFIX.test(this.key);
   }
 
   private startsWith({ pattern }: PrefixRule, same: Comparison["same"]): boolean {
@@ -183,7 +183,7 @@ export class Subject {
   meets(pattern: CommandPattern, head: string): Answer {
     const { knowledge, work } = this.context;
     const { same, isOtherCmdlet: asCmdlet } = this;
-    if (this.isForCmd(head, pattern.text.split(" "))) return "no";
+    if (this.isAliasedBy(head) && pattern.text.split(" ").some(isSwitchOfCmd)) return "no";
     const comparison = this.comparisonBy(same, false);
     const answerTo = (condition: Condition): Answer =>
       matchCondition(this.graph(condition.guesses, asCmdlet), condition, comparison);
@@ -226,7 +226,7 @@ export class Subject {
     this.context.work.spend(pattern.length);
     const isAsWritten = head === this.key || (this.isBuiltin && head === this.words[0]?.value?.toLowerCase());
     if (isAsWritten && this.startsWith(rule, same)) return "yes";
-    if (this.isForCmd(head, pattern.flat())) return "no";
+    if (this.isAliasedBy(head) && pattern.flat().some(isSwitchOfCmd)) return "no";
     if (pattern.length === 1) return this.compare([this.readerOf(head)], same, false);
 
     // A command that matches a pattern matches each of its beginnings, so most choices end at their first token.
