@@ -21,6 +21,14 @@ const READERS =
 const read = (policy, script, place = {}) => assess(policy, script, { ...place, shell: "powershell" });
 const placeOf = ({ start, end }) => `${start}-${end}`;
 
+test("the generated scripts parse, so that what follows compares more than refusals", () => {
+  const scripts = [...samplesOf(openScript, 200), ...samplesOf(trickyScript, 200)];
+  assert.equal(
+    scripts.filter((script) => typeof treeOf(script, 0, new Work()) === "string"),
+    [],
+  );
+});
+
 /** In the form that syntax-trees.ps1 prints. */
 function findingsIn(node, found = { commands: [], calls: [], files: [], assignments: [] }) {
   const { type, start, name, target } = node;
