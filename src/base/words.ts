@@ -53,3 +53,5 @@ function quoteWord(word: string): string {
 export function joinWords(argv: readonly string[]): string {
   return (argv.some((word) => word.includes("\0")) ? argv : argv.map(quoteWord)).join(" ");
 }
+
+export const names = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));

@@ -28,7 +28,7 @@ import {
   type VariableUse,
 } from "../script/step.ts";
 import { readCmd, readPowerShell } from "../script/windows.ts";
-import { type Speller, withPlainTargets } from "../script/windows-paths.ts";
+import { isPlainDialect, type Speller, withPlainTargets } from "../script/windows-paths.ts";
 import { anyWords, doubtAbout, knownWord, textOf, type Word, withStart } from "../script/word.ts";
 import { type Block, type Command, emptyBlock, type Reading, type ReadingSettings } from "./command.ts";
 import { type Physical, workingFolders } from "./meanings.ts";
@@ -379,7 +379,7 @@ export class Collector implements Reading {
     }
     const { shell, isWindows } = outer.dialect;
     if (shell === "bash") this.noteBuiltin(command, place, outer.parent !== undefined);
-    const name = shell !== "bash" || isWindows ? executableKey(key, "windows") : key;
+    const name = isPlainDialect(outer.dialect) ? key : executableKey(key, "windows");
     const { syntax } = this.catalog.program(name);
     if (isWindows && step.builtin === undefined) this.addWindowsReadings(command, name, syntax, outer);
     this.written.note(command);

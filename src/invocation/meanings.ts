@@ -131,12 +131,13 @@ export function withPlainPaths(meanings: Meaning[], folders: readonly Path[], sp
     // What the entry itself supplies is in that notation already.
     if (meaning.isNatural) return meaning;
     return pathsSpelledBy(word, folders, speller, syntax.style === "cmdlet").flatMap((path): Meaning[] => {
-      const server = serverOf(path.pieces[0] ?? "");
-      const host =
-        path.pieces[0]?.endsWith(server ?? "") && path.value === undefined ? ANYTHING : knownWord(server ?? "");
+      const [start = ""] = path.pieces;
+      const server = serverOf(start);
+      if (server === undefined) return [{ ...meaning, word: path }];
+      const host = start.endsWith(server) && path.value === undefined ? ANYTHING : knownWord(server);
       return [
         { ...meaning, word: path },
-        ...(server === undefined ? [] : [{ ...meaning, role: "host" as const, word: host }]),
+        { ...meaning, role: "host", word: host },
       ];
     });
   });

@@ -9,6 +9,7 @@ import { programKey } from "../runtime/table/table.ts";
 import { alternativesOf, asciiLowerCase } from "../runtime/text.ts";
 import type { Argv, PrefixRule } from "../runtime/types.ts";
 import type { Dialect, Step } from "../script/step.ts";
+import { onlyLooksLikeOption } from "../script/word.ts";
 import type { Context } from "./knowledge.ts";
 
 const SYSTEM_FOLDER = /^(?:\/usr|\/usr\/local|\/opt\/homebrew)?\/bin\/[^/]+$/;
@@ -81,10 +82,9 @@ export function allowRulesFor(
   suffices: (rule: PrefixRule) => boolean = () => true,
 ): PrefixRule[] {
   const argv: string[] = [];
-  for (const { value, isOperand } of words) {
-    // To a cmdlet, a quoted `-WhatIf` is a value.
-    if (value === undefined || (isOperand && value[0] === "-")) break;
-    argv.push(value);
+  for (const word of words) {
+    if (word.value === undefined || onlyLooksLikeOption(word)) break;
+    argv.push(word.value);
   }
   const program = argv[0];
   if (program === undefined) return [];

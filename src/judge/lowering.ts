@@ -70,8 +70,8 @@ function branchesOn(item: Item, isLast: boolean, point: Point, work: Work): Item
     const [start, name = ""] = (typeof first === "string" && /^(\/[^/:]+):/.exec(first)) || [];
     if (start && point.syntax.option(name.toLowerCase()))
       return spelledAs(item, [joinedPieces([`-${name.slice(1)}=${`${first}`.slice(start.length)}`, ...rest])]);
-    if (choicesIn(pieces, MOST_BRANCHES)?.some((choice) => startOf(choice)[0] === "/") && spelledOut())
-      return spelledOut();
+    const all = choicesIn(pieces, MOST_BRANCHES) ?? [];
+    if (all.length > 1 && all.some((choice) => startOf(choice)[0] === "/")) return spelledAs(item, all);
   }
   if (isOptionWord(pieces)) {
     const hasChoice = splitAt("=", pieces)[0].some((piece) => typeof piece !== "string" && "choices" in piece);

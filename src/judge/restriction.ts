@@ -10,7 +10,7 @@ import type { CommandPattern } from "../pattern/command.ts";
 import { alternativesOf, foldToken } from "../runtime/text.ts";
 import type { PrefixRule } from "../runtime/types.ts";
 import { isPlainDialect, pathsSpelledBy } from "../script/windows-paths.ts";
-import { type Word, withoutRuns } from "../script/word.ts";
+import { onlyLooksLikeOption, type Word, withoutRuns } from "../script/word.ts";
 import { meetsClosed } from "./closed-match.ts";
 import { type Condition, literalIn, type Token } from "./condition.ts";
 import type { Context } from "./knowledge.ts";
@@ -147,7 +147,7 @@ export class Subject {
     for (let at = 1; at < pattern.length; at++) {
       const word = this.words[at];
       const position = pattern[at] ?? [];
-      if (!word || (word.isOperand && word.value?.[0] === "-")) return false;
+      if (!word || onlyLooksLikeOption(word)) return false;
       const isSpelled =
         typeof position === "string"
           ? spells(word, position, same)

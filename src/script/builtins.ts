@@ -1,8 +1,7 @@
 // The builtins of bash, zsh and dash. They can set variables or run text, whatever their first words are.
+import { names } from "../base/words.ts";
 import type { Names } from "./step.ts";
 import { mayBe, mustBeOption, type Word } from "./word.ts";
-
-const names = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
 
 // Left out, as harmless with any arguments: cd, pwd, echo, kill, type, zsh's other names for type, and the wrappers.
 const BUILTINS =

@@ -77,6 +77,13 @@ export interface Step extends Span {
   readonly isAside?: boolean | undefined;
 }
 
+/** For the readers of PowerShell and cmd, in which every assignment lasts. */
+export function stepAt(folders: readonly Path[], { start, end }: Span, nesting: number, parts: Partial<Step>): Step {
+  const { words = [], assignments = [], redirections = [], input = NO_INPUT, doubt, builtin, isAside } = parts;
+  const lasts = assignments.length > 0;
+  return { words, assignments, lasts, redirections, input, folders, start, end, nesting, doubt, builtin, isAside };
+}
+
 /** A cmdlet's words, bound to its parameters. */
 export interface Bound {
   /** A name is absent where the catalog has no such parameter. */

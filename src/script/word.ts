@@ -103,6 +103,9 @@ export function mayBeOption(word: Word): boolean {
   return start[0] === "-" || (start === "" && word.value === undefined && !word.isOperand);
 }
 
+/** To a cmdlet, a quoted `-WhatIf` is a value. */
+export const onlyLooksLikeOption = ({ isOperand, value }: Word): boolean => isOperand === true && value?.[0] === "-";
+
 export function mustBeOption(word: Word): boolean {
   return word.pieces[0]![0] === "-";
 }

@@ -16,7 +16,7 @@ import {
   perhapsMoved,
   type ShellState,
 } from "../shell-state.ts";
-import { type Input, type Launch, PIPE, type Session, type Span, type Step } from "../step.ts";
+import { type Input, type Launch, PIPE, type Session, type Span, type Step, stepAt } from "../step.ts";
 import { pathsFrom, spelledOnWindows } from "../windows-paths.ts";
 import { environmentValue, noteEnvironment } from "../windows-variables.ts";
 import { knownWord, type Word } from "../word.ts";
@@ -95,28 +95,13 @@ class CmdReader {
   }
 
   private emit(state: ShellState, input: Input, redirects: readonly Redirect[], parts: Partial<Step> = {}): void {
-    const { words = NONE, assignments = NONE, builtin } = parts;
     const redirections = redirects
       .filter(({ target }) => !/^nul$/i.test(unquoted(target)))
       .map(({ access, target }) => ({ access, target: wordOf(this.filled(target)), isOutput: access === "write" }));
     const fed = redirects.some(({ access }) => access === "read")
       ? { ...input, source: input.source ?? ("file" as const) }
       : input;
-    const { start, end } = this.span;
-    const { folders } = state;
-    this.launch.onStep({
-      words,
-      assignments,
-      lasts: assignments.length > 0,
-      redirections,
-      input: fed,
-      folders,
-      start,
-      end,
-      nesting: this.nesting,
-      doubt: undefined,
-      builtin,
-    });
+    this.launch.onStep(stepAt(state.folders, this.span, this.nesting, { ...parts, redirections, input: fed }));
   }
 
   private moved(state: ShellState, target: Word | undefined, changesDrive: boolean): Outcome {

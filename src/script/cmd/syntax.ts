@@ -30,8 +30,7 @@ const DELIMITERS = /[ \t,;=@]*/y;
 const TOKEN = /(?:"[^"\r\n]*"?|\^.|[^\s,;=&|<>()"^])+/sy;
 const REDIRECT = /(?:(?<![^\s"&|()])\d)?(?:([<>])&\d|(>>?|<)[ \t,;=]*)/y;
 
-export const withoutEscapes = (text: string): string =>
-  text.replace(/"[^"]*"?|\^(.?)/gs, (all, escaped) => escaped ?? all);
+const withoutEscapes = (text: string): string => text.replace(/"[^"]*"?|\^(.?)/gs, (all, escaped) => escaped ?? all);
 
 class Parser {
   private at = 0;

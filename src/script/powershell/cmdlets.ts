@@ -1,5 +1,6 @@
 // What a cmdlet's arguments can do beyond what its entry in the catalog says: reach a provider, set a variable, run code.
 import { quoted } from "../../base/show.ts";
+import { names } from "../../base/words.ts";
 import { markedTextOf } from "../marked-text.ts";
 import { isAdrift, LETTERS, type Path, TEXT } from "../paths.ts";
 import type { Bound, Span } from "../step.ts";
@@ -8,7 +9,7 @@ import { textOf, type Word } from "../word.ts";
 import { setsVariable } from "./changes.ts";
 import type { Script } from "./evaluate.ts";
 import { isPlainMember, isPlainVariable } from "./harmless.ts";
-import { BLOCK_RUNNERS, names, REBINDERS } from "./names.ts";
+import { BLOCK_RUNNERS, REBINDERS } from "./names.ts";
 import { has, MOST_NAMES, mayLeadOut, valuesFor } from "./outputs.ts";
 import { ANYTHING, isText, itemsOf, joinedText, markedValue, mayBeCode, textValue, type Value } from "./values.ts";
 import { namedWord } from "./words.ts";

@@ -1,6 +1,7 @@
 // The expressions that start nothing and change nothing outside the script. All others keep it from being allowed.
 import { quoted } from "../../base/show.ts";
-import { hasForeignCase, isAutomatic, names, variableKey } from "./names.ts";
+import { names } from "../../base/words.ts";
+import { hasForeignCase, isAutomatic, variableKey } from "./names.ts";
 import { literalOf, type Node, type NodeOf } from "./tree.ts";
 import { isText, itemsOf, type Value } from "./values.ts";
 

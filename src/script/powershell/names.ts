@@ -1,7 +1,6 @@
 // What a command's name stands for in PowerShell, and the cmdlets that matter to the reading of a script itself.
+import { names } from "../../base/words.ts";
 import type { Launch, Session } from "../step.ts";
-
-export const names = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
 
 /** These are aliases on Windows only. Elsewhere the name is left to the program. */
 export const WINDOWS_ALIASES = names(

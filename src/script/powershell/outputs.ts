@@ -3,12 +3,13 @@
 //   Get-ChildItem src -Recurse -Filter *.cs | Sort-Object Length      files under `src` with such a name
 //   Get-Content a.txt | Select-Object -First 5                        lines
 //   Import-Csv a.csv                                                  anything
+
+import { names } from "../../base/words.ts";
 import { BELOW, markedTextOf, UNNAMED_HOME } from "../marked-text.ts";
 import { isAdrift, isKnownPath, LETTERS, lastNameOf, type Path, pathOf, STAR } from "../paths.ts";
 import type { Bound, Launch } from "../step.ts";
 import { pathsSpelledBy, spelledOnWindows } from "../windows-paths.ts";
 import { knownWord } from "../word.ts";
-import { names } from "./names.ts";
 import {
   ANYTHING,
   FRESH_NAME,

@@ -1,7 +1,7 @@
 // From one command to its steps: one for each value of its variables, and for each thing that its name can stand for.
 import { type Path, UNKNOWN_PATH } from "../paths.ts";
 import { always, movedTo, type Outcome, perhapsMoved, type ShellState } from "../shell-state.ts";
-import { type Bound, type Input, NO_INPUT, type Redirection, type Span, type Step } from "../step.ts";
+import { type Bound, type Input, type Redirection, type Span, type Step, stepAt } from "../step.ts";
 import { pathsFrom } from "../windows-paths.ts";
 import { knownWord, unknownWord, type Word } from "../word.ts";
 import { changesByCommand, mayBeCmdlet, withoutValues } from "./changes.ts";
@@ -27,23 +27,7 @@ const COMMAND_COST = 250;
 const NONE: readonly never[] = [];
 
 export function emit({ launch }: Script, { state, span, nesting }: Omit<Point, "input">, parts: Partial<Step>): void {
-  const { words = NONE, assignments = NONE, redirections = NONE, input = NO_INPUT, doubt, builtin, isAside } = parts;
-  const { start, end } = span;
-  const lasts = assignments.length > 0;
-  launch.onStep({
-    words,
-    assignments,
-    lasts,
-    redirections,
-    input,
-    folders: state.folders,
-    start,
-    end,
-    nesting,
-    doubt,
-    builtin,
-    isAside,
-  });
+  launch.onStep(stepAt(state.folders, span, nesting, parts));
 }
 
 export function inputOf(value: Value | undefined, { launch }: Script): Input {

@@ -69,9 +69,8 @@ export function cmdletWordsOf(args: readonly Node[], scene: Scene): Word[] {
     if (node.type === "Verbatim") return anyWords(shown.spelled);
     if (node.type === "Parameter") {
       const name = `-${node.name.slice(1)}`;
-      const value = node.value && operandOf(node.value, scene);
-      if (hasEnded) return [{ ...knownWord(name), isOperand: true }, ...(value ? [value] : [])];
-      return value ? namedWord(name, itemsOf(value), shown.spelled) : knownWord(name, shown.text);
+      if (node.value) return namedWord(name, itemsOf(operandOf(node.value, scene)), shown.spelled);
+      return hasEnded ? { ...knownWord(name), isOperand: true } : knownWord(name, shown.text);
     }
     if (hasEnded || !/^[-\u2013-\u2015]{2}$/.test(shown.text ?? "")) return operandOf(node, scene);
     hasEnded = true;
