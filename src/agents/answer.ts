@@ -14,8 +14,8 @@ export interface HookOptions extends Pick<SiteOptions, "project" | "resolve" | "
   cannotAsk: "deny" | "pass";
   /** Nobody is there to ask, which an agent's input does not show. */
   isHeadless: boolean;
-  /** The agent is Codex, and has loaded these rules itself. */
-  sameRules: boolean;
+  /** The rules that the agent, which is Codex, has loaded itself. */
+  codexRules?: Policy | undefined;
   home: string | undefined;
 }
 
@@ -71,9 +71,9 @@ export function answerTo(call: Call, event: HookEvent, agent: Agent, policy: Pol
   if (event === "permission") return ruling;
   const cannotAsk = options.isHeadless ? "nobody is there to ask" : call.cannotAsk;
   if (cannotAsk === undefined) return saying("ask");
-  const codexMayAsk = options.sameRules && !options.isHeadless;
-  if (options.cannotAsk === "pass" || (codexMayAsk && codexAsks(policy, call, options.home))) return ruling;
-  const retry = codexMayAsk
+  const codexRules = options.isHeadless ? undefined : options.codexRules;
+  if (options.cannotAsk === "pass" || (codexRules && codexAsks(codexRules, call, options.home))) return ruling;
+  const retry = codexRules
     ? "Run it as a plain command of its own, with the words in the rule's order, so that Codex asks; or ask"
     : "Do not try another spelling. Ask";
   return saying("deny", ` It was not run, because ${cannotAsk}. ${retry} the user to run it, or to change the rule.`);

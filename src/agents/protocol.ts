@@ -8,10 +8,21 @@ export type Input = Readonly<Record<string, unknown>>;
 /** `tool`: before a tool runs. `permission`: the agent is about to ask the user, and silence lets it. */
 export type HookEvent = "tool" | "permission";
 
+/** What one of the agent's own tools does to a file. The path is as the tool was given it. */
+export interface FileUse {
+  access: "read" | "write" | "delete";
+  path: string;
+  /** A search, of all that is under the path. */
+  isTree?: boolean;
+  /** The search's filter on names. */
+  glob?: string | undefined;
+}
+
 export interface Call {
   script?: string | undefined;
   shell: Shell;
   hosts: string[];
+  files?: FileUse[];
   cwd: string | undefined;
   /** The agent's project folder, if its input names one. */
   project?: string | undefined;
@@ -29,14 +40,16 @@ export interface Agent {
   title: string;
   /** `undefined` for an event that decides nothing. Never throws. */
   eventOf(input: Input): HookEvent | undefined;
-  /** `undefined` for a tool that we do not know. Throws `invalid-hook-input`. */
-  read(input: Input, platform: Platform): Call | undefined;
+  /** `undefined` for a tool that we do not know, and a list for one that runs several scripts. Throws `invalid-hook-input`. */
+  read(input: Input, platform: Platform): Call | Call[] | undefined;
   /** The variable in which it hands its hooks the project folder. */
   projectVariable?: string;
   honoursAllow(event: HookEvent): boolean;
   reply(answer: Answer, event: HookEvent): object;
   /** What says "no opinion", if not an empty output. */
   silence?: object;
+  /** The key of a reply under which it shows a text to the user, whatever the answer. */
+  noticeKey?: string;
 }
 
 export function badInput(problem: string): never {

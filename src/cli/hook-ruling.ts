@@ -20,12 +20,13 @@ export async function ruleOnCall(
   call: Call,
   event: HookEvent,
   agent: Agent,
-  options: HookOptions,
+  given: HookOptions & { sameRules: boolean },
 ): Promise<Outcome & { project?: string | undefined }> {
   const stats = statSync(path, { throwIfNoEntry: false });
   // To open a pipe may wait for ever.
   if (stats && !stats.isFile() && !stats.isDirectory()) throw new Failure(`${path} is not a file or a folder`);
   const policy = await openPolicy([path], { quiet: true });
+  const options = { ...given, codexRules: given.sameRules ? policy : undefined };
   if (!partsOf(policy).needsJudge) return answerTo(call, event, agent, policy, options);
   const project = projectOf(call, agent, options.home);
   return { ...answerTo(call, event, agent, policy, { ...options, project, ...viewOfDisk() }), project };

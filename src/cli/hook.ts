@@ -45,7 +45,7 @@ function splitArguments(args: readonly string[]): Arguments {
   return split;
 }
 
-function optionsOf({ operands, values }: Arguments): HookOptions {
+function optionsOf({ operands, values }: Arguments): HookOptions & { sameRules: boolean } {
   for (const [name, value] of values) {
     const isValid =
       name === "--log"
@@ -101,7 +101,7 @@ async function respond(named: Agent, args: Arguments): Promise<number> {
     const input = parseObject(await text, "the input");
     agent = callerOf(named, input);
     event = agent.eventOf(input);
-    call = event && agent.read(input, THIS_PLATFORM);
+    [call] = [event && agent.read(input, THIS_PLATFORM)].flat();
     if (event && call) {
       const options = optionsOf(args);
       const { ruleOnCall } = await ruling;
