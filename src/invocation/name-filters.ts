@@ -15,7 +15,7 @@ function union(all: readonly Names[]): Names {
   return names && names.length <= MOST_NAMES ? names : undefined;
 }
 
-function namesOfGlob(glob: string | undefined): Names {
+export function namesOfGlob(glob: string | undefined): Names {
   if (glob === undefined || glob.includes("/") || glob.length > LONGEST_FILTER) return undefined;
   // Only some programs expand braces.
   const [, start, choices, end] = /^([^{}\\]*)\{([^{}\\]*)\}([^{}\\]*)$/.exec(glob) ?? [];

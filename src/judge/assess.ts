@@ -59,7 +59,7 @@ export interface Assessment {
 }
 
 const NONE: readonly never[] = [];
-const MATCHING_WORK = 4_000_000;
+export const MATCHING_WORK = 4_000_000;
 
 interface Request {
   /** The agent's own shell, or the one command. */
@@ -206,7 +206,7 @@ export const decisionOf = ({ rule, doubt }: Finding): Decision =>
   rule && doubt === undefined ? rule.decision : "prompt";
 
 /** The strictest; then a certain one before a doubt, a rule before none, and a narrower rule before a wider. */
-function weightOf(finding: Finding): number {
+export function weightOf(finding: Finding): number {
   const { rule, doubt, effect } = finding;
   const isAboutDeleting = rule && "paths" in rule && effect?.kind === "delete" && !rule.access.includes("write");
   const length = rule && isPrefixRule(rule) ? rule.pattern.length : (finding.pattern?.split(" ").length ?? 1);

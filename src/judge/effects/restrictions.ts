@@ -132,6 +132,12 @@ class Inquiry {
   }
 }
 
+/** For effects that no command has. */
+export function findingsOnEffects(effects: readonly Effect[], deeds: Deeds): Finding[] {
+  const inquiry = new Inquiry(undefined, deeds);
+  return effects.flatMap((effect) => inquiry.on(effect));
+}
+
 function doubtAboutPath(path: Path, { use, name }: PathEffect & Effect): string {
   if (path === UNRESOLVED) return "a symbolic link on its way cannot be followed";
   if (isAdrift(path))
