@@ -3,6 +3,7 @@
 import { assess } from "../judge/assess.ts";
 import type { SiteOptions } from "../judge/effects/site.ts";
 import { ruleOnHost } from "../judge/fetch.ts";
+import { ruleOnFiles } from "../judge/files.ts";
 import { reasonFor } from "../judge/reasons.ts";
 import { strictestAnswer } from "../judge/strictness.ts";
 import { evaluate } from "../runtime/segments/evaluate.ts";
@@ -29,15 +30,15 @@ export interface Outcome extends Ruling {
   answer?: Answer;
 }
 
-/** The strictest of its script and its hosts; `allow` only if all are allowed. */
-function ruleOn(
-  policy: Policy,
-  { script, shell, cwd, hosts }: Call,
-  { home, project, resolve, list }: HookOptions,
-): Ruling {
+/** The strictest of its script, its hosts and its files; `allow` only if all are allowed, which a file never is. */
+function ruleOn(policy: Policy, call: Call, { home, project, resolve, list }: HookOptions): Ruling {
+  const { script, shell, hosts, files } = call;
+  const cwd = home === undefined ? call.cwd : call.cwd?.replace(/^~(?=[\\/]|$)/, () => home);
+  const site = { shell, cwd, home, project, resolve, list };
   const rulings: Ruling[] = hosts.map((host) => ruleOnHost(policy, host));
+  if (files) rulings.push(ruleOnFiles(policy, files, site));
   if (script !== undefined) {
-    const assessment = assess(policy, script, { shell, cwd, home, project, resolve, list });
+    const assessment = assess(policy, script, site);
     rulings.push({ decision: assessment.decision, reason: reasonFor(assessment) });
   }
   const decision = strictestAnswer(rulings.map((ruling) => ruling.decision));
@@ -71,7 +72,8 @@ export function answerTo(call: Call, event: HookEvent, agent: Agent, policy: Pol
   if (event === "permission") return ruling;
   const cannotAsk = options.isHeadless ? "nobody is there to ask" : call.cannotAsk;
   if (cannotAsk === undefined) return saying("ask");
-  const codexRules = options.isHeadless ? undefined : options.codexRules;
+  // Codex's own rules are about commands.
+  const codexRules = options.isHeadless || call.files ? undefined : options.codexRules;
   if (options.cannotAsk === "pass" || (codexRules && codexAsks(codexRules, call, options.home))) return ruling;
   const retry = codexRules
     ? "Run it as a plain command of its own, with the words in the rule's order, so that Codex asks; or ask"

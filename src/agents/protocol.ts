@@ -1,6 +1,9 @@
 // What every agent's hook call comes down to, and the reading of its JSON.
 import { RulescError } from "../base/errors.ts";
+import type { FileUse } from "../judge/files.ts";
 import type { Platform } from "../runtime/types.ts";
+
+export type { FileUse };
 
 export type Shell = "bash" | "powershell";
 export type Input = Readonly<Record<string, unknown>>;
@@ -8,21 +11,13 @@ export type Input = Readonly<Record<string, unknown>>;
 /** `tool`: before a tool runs. `permission`: the agent is about to ask the user, and silence lets it. */
 export type HookEvent = "tool" | "permission";
 
-/** What one of the agent's own tools does to a file. The path is as the tool was given it. */
-export interface FileUse {
-  access: "read" | "write" | "delete";
-  path: string;
-  /** A search, of all that is under the path. */
-  isTree?: boolean;
-  /** The search's filter on names. */
-  glob?: string | undefined;
-}
-
 export interface Call {
   script?: string | undefined;
   shell: Shell;
   hosts: string[];
+  /** Empty if the tool is for files, but its input names none. */
   files?: FileUse[];
+  /** It starts with `~` only if the agent expands that. */
   cwd: string | undefined;
   /** The agent's project folder, if its input names one. */
   project?: string | undefined;
@@ -42,6 +37,8 @@ export interface Agent {
   eventOf(input: Input): HookEvent | undefined;
   /** `undefined` for a tool that we do not know, and a list for one that runs several scripts. Throws `invalid-hook-input`. */
   read(input: Input, platform: Platform): Call | Call[] | undefined;
+  /** The least that the agent would send for this script. */
+  sample(script: string, cwd: string): Input;
   /** The variable in which it hands its hooks the project folder. */
   projectVariable?: string;
   honoursAllow(event: HookEvent): boolean;
@@ -101,8 +98,4 @@ export function hostOf(address: string): string | undefined {
   checkAddresses(address);
   const url = /^\s*(?:https?:|[a-z][a-z\d+.-]*:\/\/)/i.test(address) ? address : `https://${address.trim()}`;
   return (URL.canParse(url) && new URL(url).hostname) || undefined;
-}
-
-export function fetchOf(address: string): Call {
-  return { shell: "bash", cwd: undefined, hosts: [hostOf(address) ?? badInput("the address to fetch is not a URL")] };
 }

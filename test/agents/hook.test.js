@@ -50,6 +50,7 @@ const INPUTS = {
 };
 
 function kindOf(reply) {
+  if (reply?.cancel) return "deny";
   const own = reply?.hookSpecificOutput ?? reply ?? {};
   return (
     own.permissionDecision ?? own.decision?.behavior ?? own.decision ?? own.permission ?? own.behavior ?? "silence"
@@ -76,7 +77,7 @@ for (const [agent, [deny, others]] of Object.entries(EXPECTED)) {
       ["ls 2>&1", "npm publish", "make"].map((script) => answer(`${agent} p.bin`, INPUTS[agent](script))).join(" "),
       others,
     );
-    assert.is(answer(`${agent} p.bin`, { tool_name: "Edit", tool_input: { command: "git clean" } }), "silence");
+    assert.is(answer(`${agent} p.bin`, { tool_name: "TodoWrite", tool_input: { command: "git clean" } }), "silence");
   });
 
   test(`${agent} is denied on any failure, with the cause`, () => {

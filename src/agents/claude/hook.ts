@@ -1,4 +1,17 @@
-import { type Agent, type Call, eventNamed, fetchOf, type Input, objectOf, optionalText, textAt } from "../protocol.ts";
+import { type Agent, eventNamed, objectOf, optionalText, textAt } from "../protocol.ts";
+import {
+  edits,
+  fetches,
+  reads,
+  readTool,
+  runsBash,
+  runsPowerShell,
+  sampleToolInput,
+  searches,
+  type Tool,
+  type Tools,
+  writes,
+} from "../tools.ts";
 
 /** Codex takes the same replies, and discards one with a field that it does not know. */
 export const replyAsClaude: Agent["reply"] = ({ kind, reason }, event) => ({
@@ -11,25 +24,37 @@ export const replyAsClaude: Agent["reply"] = ({ kind, reason }, event) => ({
         },
 });
 
-/** `Monitor` watches a command's output, or a WebSocket. */
-function monitorOf(args: Input, cwd: string | undefined): Call {
-  const hosts = args.ws === undefined ? [] : fetchOf(textAt(objectOf(args.ws, "`ws`"), "url")).hosts;
-  const script = hosts.length > 0 && args.command === undefined ? undefined : textAt(args, "command");
-  return { script, shell: "bash", hosts, cwd };
-}
+/** It watches a command's output, or a WebSocket. */
+const monitors: Tool = (args) => {
+  if (args.ws === undefined) return runsBash(args);
+  return { ...fetches(objectOf(args.ws, "`ws`")), ...(args.command !== undefined && runsBash(args)) };
+};
+
+export const TOOLS: Tools = {
+  Bash: runsBash,
+  PowerShell: runsPowerShell,
+  Monitor: monitors,
+  WebFetch: fetches,
+  Read: reads,
+  Write: writes,
+  Edit: edits,
+  MultiEdit: edits,
+  NotebookEdit: edits,
+  Grep: (args) => searches(args, "glob"),
+};
+export const MATCHER: string = Object.keys(TOOLS).join("|");
 
 export const claude: Agent = {
   title: "Claude Code",
   eventOf: (input) => eventNamed(input.hook_event_name, /^preToolUse$/i),
-  read(input) {
-    const tool = textAt(input, "tool_name").toLowerCase();
-    if (tool !== "bash" && tool !== "powershell" && tool !== "monitor" && tool !== "webfetch") return undefined;
-    const args = objectOf(input.tool_input, "`tool_input`");
-    if (tool === "webfetch") return fetchOf(textAt(args, "url"));
-    const cwd = optionalText(input, "cwd");
-    return tool === "monitor" ? monitorOf(args, cwd) : { script: textAt(args, "command"), shell: tool, hosts: [], cwd };
+  read(input, platform) {
+    const name = textAt(input, "tool_name").toLowerCase();
+    const tool = Object.entries(TOOLS).find(([each]) => each.toLowerCase() === name)?.[1];
+    return readTool(tool, input.tool_input, { cwd: optionalText(input, "cwd") }, platform);
   },
+  sample: (script, cwd) => ({ ...sampleToolInput("Bash", script, cwd), prompt_id: "sample" }),
   projectVariable: "CLAUDE_PROJECT_DIR",
   honoursAllow: () => true,
   reply: replyAsClaude,
+  noticeKey: "systemMessage",
 };

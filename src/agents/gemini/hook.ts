@@ -1,16 +1,19 @@
 import { splitRoot } from "../../runtime/match/paths.ts";
 import { trimEnd } from "../../runtime/text.ts";
+import { type Agent, checkAddresses, hostOf, type Input, optionalText, textAt } from "../protocol.ts";
 import {
-  type Agent,
-  checkAddresses,
-  fetchOf,
-  hostOf,
-  type Input,
-  objectOf,
-  optionalText,
-  shellOn,
-  textAt,
-} from "../protocol.ts";
+  edits,
+  fetches,
+  patternOf,
+  reads,
+  readToolInput,
+  runs,
+  sampleToolInput,
+  searches,
+  type Tool,
+  type Tools,
+  writes,
+} from "../tools.ts";
 
 /** The request is free text, in which a sentence's punctuation may or may not belong to an address. */
 function hostsIn(args: Input): string[] {
@@ -23,29 +26,47 @@ function hostsIn(args: Input): string[] {
     trimEnd(address, /[^\w]/),
     address.split(/[,;"'<>()`]/)[0]!,
   ]);
-  return [...(url === undefined ? [] : fetchOf(url).hosts), ...readings.flatMap((address) => hostOf(address) ?? [])];
+  return [...(url === undefined ? [] : fetches(args).hosts), ...readings.flatMap((address) => hostOf(address) ?? [])];
 }
+
+/** A relative path that is not there stands for any file of that name in the project, unless the edit makes the file. */
+const replaces: Tool = (args) => ({
+  files: edits(args).files.map((file) =>
+    args.old_string === "" || splitRoot(file.path, "windows")[0] ? file : { ...file, fallback: "search" },
+  ),
+});
+
+/** Each pattern is a search of the folders before its first wildcard. */
+const readsMany: Tool = (args) => ({
+  files: reads({ paths: [args.include, args.paths] }).files.map(({ access, path }) => {
+    const wildcard = path.search(/[*?[{]/);
+    const end = wildcard < 0 ? path.length : path.lastIndexOf("/", wildcard) + 1;
+    return { access, path: path.slice(0, end), isTree: true, glob: path.slice(end) };
+  }),
+});
+
+const greps: Tool = (args) => searches(args, "include_pattern" in args ? "include_pattern" : "include");
+
+export const TOOLS: Tools = {
+  run_shell_command: (args) => runs(args, "dir_path"),
+  web_fetch: (args) => ({ hosts: hostsIn(args) }),
+  read_file: reads,
+  read_many_files: readsMany,
+  write_file: writes,
+  replace: replaces,
+  grep_search: greps,
+  search_file_content: greps,
+};
+export const MATCHER: string = patternOf(TOOLS);
 
 export const gemini: Agent = {
   title: "Gemini CLI",
   eventOf: ({ hook_event_name: name }) => (typeof name !== "string" || name === "BeforeTool" ? "tool" : undefined),
-  read(input, platform) {
-    const tool = textAt(input, "tool_name");
-    if (tool !== "run_shell_command" && tool !== "web_fetch") return undefined;
-    const args = objectOf(input.tool_input, "`tool_input`");
-    const [cwd, folder] = [optionalText(input, "cwd"), optionalText(args, "dir_path")];
-    const call = {
-      shell: shellOn(platform),
-      // The model chooses `dir_path`, and so must not choose the project with it.
-      project: cwd,
-      cwd: !folder ? cwd : splitRoot(folder, platform)[0] ? folder : cwd && `${cwd}/${folder}`,
-    };
-    return tool === "web_fetch"
-      ? { ...call, hosts: hostsIn(args) }
-      : { ...call, script: textAt(args, "command"), hosts: [] };
-  },
+  read: (input, platform) => readToolInput(TOOLS, input, platform, { project: optionalText(input, "cwd") }),
+  sample: (script, cwd) => sampleToolInput("run_shell_command", script, cwd, "BeforeTool"),
   honoursAllow: () => false,
   reply: ({ kind, reason }) =>
     kind === "ask" ? { decision: kind, systemMessage: reason } : { decision: kind, reason },
   silence: {},
+  noticeKey: "systemMessage",
 };
