@@ -4,6 +4,7 @@ import peggy from "peggy";
 import { Project } from "ts-morph";
 import { buildCatalog } from "./build-catalog.mjs";
 import { bundleCli, SMALL_READER } from "./bundle-cli.mjs";
+import { bundlePlugins } from "./bundle-plugins.mjs";
 import { writeDeclarations } from "./declarations.mjs";
 import { writeSupportCode } from "./support-code.mjs";
 
@@ -76,4 +77,5 @@ await build({
   ...SMALL_READER,
 });
 await bundleCli(manifest, catalog);
+await bundlePlugins();
 writeDeclarations(project, entries);
