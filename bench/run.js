@@ -11,7 +11,18 @@ import { progress } from "./timing.js";
 // Node 20 can crash when it deoptimizes a function into which it has inlined a call to Cedar's WebAssembly.
 setFlagsFromString("--no-turbo-inline-js-wasm-calls");
 
-const SECTIONS = ["matching", "engines", "processes", "modules", "deep", "effects", "packs", "powershell", "review"];
+const SECTIONS = [
+  "matching",
+  "engines",
+  "processes",
+  "modules",
+  "deep",
+  "effects",
+  "packs",
+  "layers",
+  "powershell",
+  "review",
+];
 const { values, positionals } = parseArgs({ options: { write: { type: "boolean" } }, allowPositionals: true });
 if (positionals.some((name) => !SECTIONS.includes(name)) || (values.write && positionals.length > 0)) {
   console.error(`usage: npm run bench -- [--write | SECTION...]\nsections: ${SECTIONS.join(", ")}`);

@@ -2,13 +2,14 @@
 // `import()` of ours becomes a bundle of its own, unbash and the readers of PowerShell and cmd are read only when a script
 // needs them, and re2js when a rule does.
 import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { relative, resolve } from "node:path";
 import { build } from "esbuild";
 import { readingFromFile } from "./build-catalog.mjs";
 
-const BUNDLED = ["commander", "msgpackr", "smol-toml", "unbash"];
+const BUNDLED = ["commander", "jsonc-parser", "msgpackr", "re2js", "smol-toml", "unbash"];
 /** In CommonJS, `require` is a parameter of the module, and can be replaced. */
 const CACHED_REQUIRE = `require = ((require, exports) => {
 ${readFileSync("scripts/bytecode.cjs", "utf8")}
@@ -18,7 +19,7 @@ const LAZY_UNBASH = `
   let unbash;
   export const parse = (text) => (unbash ??= require("./unbash.cjs")).parse(text);
   export const forEachChild = (node, visit) => unbash.forEachChild(node, visit);`;
-const LAZY_RE2JS = `export const RE2JS = { compile: (pattern) => require("re2js").RE2JS.compile(pattern) };`;
+const LAZY_RE2JS = `export const RE2JS = { compile: (pattern) => require("./re2js.cjs").RE2JS.compile(pattern) };`;
 const LAZY_WINDOWS = `
   export const readPowerShell = (...args) => require("./windows.cjs").readPowerShell(...args);
   export const readCmd = (...args) => require("./windows.cjs").readCmd(...args);`;
@@ -33,10 +34,20 @@ export const SMALL_READER = {
   define: { Function: "undefined" },
 };
 
+/** It changes with whatever could change a table: the code, the grammars, the packs, the catalog or a library. */
+function hashOfSource() {
+  const hash = createHash("sha256").update(readFileSync("package.json"));
+  for (const name of readdirSync("src", { recursive: true }).sort())
+    if (/\.[jt]s$/.test(name)) hash.update(readFileSync(`src/${name}`));
+  return hash.digest("hex").slice(0, 16);
+}
+
 export async function bundleCli({ version, dependencies }, catalog) {
+  const constants = { RULESC_VERSION: JSON.stringify(version), RULESC_BUILD: JSON.stringify(hashOfSource()) };
   const entries = new Map([
     ["main", "src/cli/main.ts"],
     ["unbash", createRequire(import.meta.url).resolve("unbash")],
+    ["re2js", createRequire(import.meta.url).resolve("re2js")],
     ["windows", resolve("src/script/windows.ts")],
   ]);
   const splitAtImports = {
@@ -52,11 +63,9 @@ export async function bundleCli({ version, dependencies }, catalog) {
         return { path: `./${name}.cjs`, external: true };
       });
       bundler.onResolve({ filter: /^\.\.\/script\/windows\.ts$/ }, () => ({ path: "windows", namespace: "lazy" }));
-      bundler.onResolve({ filter: /^\.\/(unbash|windows)\.cjs$/ }, () => ({ external: true }));
+      bundler.onResolve({ filter: /^\.\/(unbash|windows|re2js)\.cjs$/ }, () => ({ external: true }));
       bundler.onResolve({ filter: /^unbash$/ }, () => ({ path: "unbash", namespace: "lazy" }));
-      bundler.onResolve({ filter: /^re2js$/ }, ({ namespace }) =>
-        namespace === "lazy" ? { external: true } : { path: "re2js", namespace: "lazy" },
-      );
+      bundler.onResolve({ filter: /^re2js$/ }, () => ({ path: "re2js", namespace: "lazy" }));
       // commander needs this only for subcommands in other executables, and it takes longer to load than commander.
       bundler.onResolve({ filter: /^node:child_process$/ }, ({ importer }) =>
         /node_modules[\\/]commander[\\/]/.test(importer) ? { path: "nothing", namespace: "lazy" } : undefined,
@@ -77,13 +86,18 @@ export async function bundleCli({ version, dependencies }, catalog) {
       platform: "node",
       target: "node20",
       supported: { "dynamic-import": false },
-      ...(name === "hook-ruling" ? SMALL_READER : { define: { RULESC_VERSION: JSON.stringify(version) } }),
+      // jsonc-parser's `main` loads its parts in a way that no bundler follows.
+      alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js", ...(name === "hook-ruling" && SMALL_READER.alias) },
+      define: { ...constants, ...(name === "hook-ruling" && SMALL_READER.define) },
       external: Object.keys(dependencies).filter((dependency) => !BUNDLED.includes(dependency)),
       plugins: [splitAtImports],
     });
   }
   writeFileSync("dist/cli/catalog.txt", catalog.index + catalog.records);
   execFileSync(process.execPath, ["scripts/save-bytecode.cjs", "dist/cli"]);
-  const notices = BUNDLED.map((name) => `${name}\n\n${readFileSync(`node_modules/${name}/LICENSE`, "utf8")}`);
+  const notices = BUNDLED.map((name) => {
+    const file = readdirSync(`node_modules/${name}`).find((each) => each.startsWith("LICENSE"));
+    return `${name}\n\n${readFileSync(`node_modules/${name}/${file}`, "utf8")}`;
+  });
   writeFileSync("dist/LICENSES.txt", notices.join("\n\n"));
 }

@@ -1,7 +1,7 @@
 // Saves the bytecode of the hook's bundles, as bytecode.cjs reads it. V8 compiles a function when it is first called, so
 // the hook is first put through everyday scripts. What those do not need is left out, since loading it would cost every call.
 const { execFileSync } = require("node:child_process");
-const { mkdtempSync, rmSync, writeFileSync } = require("node:fs");
+const { mkdirSync, mkdtempSync, rmSync, writeFileSync } = require("node:fs");
 const { tmpdir } = require("node:os");
 const { join, resolve } = require("node:path");
 const { cachedRequire, pathFor } = require("./bytecode.cjs");
@@ -20,15 +20,19 @@ const POWERSHELL_SCRIPTS = [
 ];
 
 async function save(folder, scratch) {
-  const [source, table] = [join(scratch, "policy.rulesc"), join(scratch, "policy.bin")];
+  const [source, table] = [join(scratch, "rules/policy.rulesc"), join(scratch, "policy.bin")];
+  mkdirSync(join(scratch, "rules"));
+  process.env.RULESC_HOME = scratch;
   writeFileSync(source, 'use("develop")');
   execFileSync(process.execPath, [join(folder, "main.cjs"), "compile", source, "-o", table], { stdio: "pipe" });
+  // This fills the cache of the user's layer, so that no compiler is among the bundles below.
+  execFileSync(process.execPath, [join(folder, "main.cjs"), "explain", "ls"], { stdio: "pipe", cwd: scratch });
   const loaded = [];
-  const { ruleOnCall } = cachedRequire(require, folder, (bundle) => loaded.push(bundle))("./hook-ruling.cjs");
+  const { ruleOnCalls } = cachedRequire(require, folder, (bundle) => loaded.push(bundle))("./hook-ruling.cjs");
   async function rule(scripts, shell, cwd, home) {
-    for (const path of ["compiled/policy.bin", table])
-      for (const script of scripts)
-        await ruleOnCall(path, { script, shell, cwd, hosts: [] }, "tool", { honoursAllow: () => true }, { home });
+    const calls = scripts.map((script) => ({ script, shell, cwd, hosts: [] }));
+    for (const policy of ["compiled/policy.bin", table, undefined])
+      await ruleOnCalls(calls, "tool", { honoursAllow: () => true }, { policy, home });
   }
   await rule(SCRIPTS, "bash", "/repo", "/home/user");
   await rule(POWERSHELL_SCRIPTS, "powershell", "C:\\repo", "C:\\Users\\user");

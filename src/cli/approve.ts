@@ -3,7 +3,7 @@ import { type ApprovalRequest, approve as verdictFor } from "../codex/approval/i
 import { thisPlace } from "../node/machine.ts";
 import { partsOf } from "../runtime/policy.ts";
 import { usageError } from "./failure.ts";
-import { codexPartOf, openPolicy } from "./open-policy.ts";
+import { codexPartOf, openPolicyOr } from "./open-policy.ts";
 import { printJson } from "./terminal.ts";
 
 interface Options extends Pick<ApprovalRequest, "sandbox" | "escalated" | "ignoreAllowRules" | "platform"> {
@@ -15,7 +15,7 @@ interface Options extends Pick<ApprovalRequest, "sandbox" | "escalated" | "ignor
   cwd?: string;
 }
 
-export async function approve(path: string, command: string[], options: Options): Promise<number> {
+export async function approve(path: string | undefined, command: string[], options: Options): Promise<number> {
   const {
     approvalPolicy,
     ruleApproval: rules,
@@ -28,7 +28,7 @@ export async function approve(path: string, command: string[], options: Options)
   if (approvalPolicy !== "granular" && !(rules && sandboxApproval))
     usageError("--no-rule-approval and --no-sandbox-approval need --approval-policy granular");
   const prefix = splitWords(requestedPrefix ?? "") ?? usageError("--requested-prefix has an open quote");
-  const policy = codexPartOf(await openPolicy([path]));
+  const policy = codexPartOf(await openPolicyOr(path));
   const isIgnoredModel = model !== undefined && partsOf(policy).header.ignoreAllowRulesFor?.includes(model);
   const request: ApprovalRequest = {
     ...thisPlace(),

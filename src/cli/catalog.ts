@@ -7,7 +7,7 @@ import { knowledgeOf } from "../judge/knowledge.ts";
 import { programKey } from "../runtime/table/table.ts";
 import { didYouMean } from "../starlark/spelling.ts";
 import { Failure } from "./failure.ts";
-import { openPolicy } from "./open-policy.ts";
+import { openPolicyOr } from "./open-policy.ts";
 import { print } from "./output.ts";
 import { paint, plural, printJson } from "./terminal.ts";
 
@@ -79,7 +79,9 @@ function linesOf(description: Description): string[] {
 }
 
 export async function catalog(words: string[], { policy, json }: { policy?: string; json?: boolean }): Promise<number> {
-  const known = policy === undefined ? new Catalog() : knowledgeOf(await openPolicy([policy])).catalog;
+  // The catalog is of use before any policy is set up.
+  const opened = await (policy === undefined ? openPolicyOr(policy).catch(() => undefined) : openPolicyOr(policy));
+  const known = opened ? knowledgeOf(opened).catalog : new Catalog();
   const [program, ...subcommands] = words.flatMap((word) => word.split(" "));
   if (program === undefined) {
     const names = known.names();

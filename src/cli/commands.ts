@@ -1,12 +1,16 @@
 // Declares every command. Each one's code is loaded only when it runs.
 import { Command, CommanderError, Option } from "commander";
+import { AGENTS } from "../agents/agents.ts";
 import { printable } from "../base/printable.ts";
 import { reportFailure } from "./failure.ts";
+import { policyAndCommand, policyAndFiles, policyAndScript } from "./operands.ts";
 import { STDERR, STDOUT, write } from "./output.ts";
 
 declare const RULESC_VERSION: string;
 
-const POLICY = "a table, a .rules or .rulesc file, or a folder of them";
+const POLICY_FORMS = "a table, a .rules or .rulesc file, or a folder of them";
+const POLICY = `${POLICY_FORMS} (default: the policy in force)`;
+const AGENT_NAMES = [...AGENTS.keys()].join(", ");
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 const choice = (flags: string, purpose: string, values: string[]): Option => new Option(flags, purpose).choices(values);
@@ -15,17 +19,26 @@ const platformOption = (purpose: string): Option => choice("--platform <platform
 const shellOption = (): Option =>
   choice("--shell <shell>", "the language of scripts", ["bash", "powershell"]).default("bash");
 
+const withScopes = (command: Command): Command =>
+  command
+    .option("-y, --yes", "do not ask")
+    .option("--dry-run", "show the changes, and make none")
+    .option("--project", "for this project, in files that it can share")
+    .option("--managed", "for every user of this machine, in the administrator's files")
+    .option("--root <folder>", "with --managed, write under this folder, as for an image");
+
 export async function runCommand(argv: string[]): Promise<number> {
   let exitCode = 0;
   const program = new Command("rulesc")
-    .description("Compile, enforce and review the command rules of coding agents")
+    .description("Say what coding agents may run, must ask about and may not do")
     .version(RULESC_VERSION)
     .exitOverride()
+    .configureHelp({ subcommandTerm: (command) => command.name() })
     .configureOutput({
       writeOut: (text) => write(STDOUT, text),
       writeErr: (text) => write(STDERR, text.split("\n").map(printable).join("\n")),
     })
-    .addHelpText("after", "\nExample:\n  rulesc compile rules/ -o policy.bin");
+    .addHelpText("after", "\nExample:\n  rulesc install\n\n`rulesc help COMMAND` shows the options of one.");
 
   /** `run` is given the arguments and then the options, and returns the exit code. */
   function declare(
@@ -50,6 +63,146 @@ export async function runCommand(argv: string[]): Promise<number> {
   }
   let ownHelp: Parameters<typeof list>[2] | undefined;
 
+  program.commandsGroup("Daily use:");
+
+  withScopes(
+    declare(
+      "install",
+      "Guard the agents on this machine",
+      "claude --pack develop",
+      async () => (await import("./install.ts")).install,
+    ),
+  )
+    .argument("[agent...]", `${AGENT_NAMES} (default: all that are found)`)
+    .option("--pack <name>", "use this pack in a first policy, in place of recommended; may be repeated", collect)
+    .option("--audit", "only log what the answers would be")
+    .option("--approve", "send allows even to an agent that puts them above its own rules or sandbox")
+    .option("--trust-hook", "record in Codex's settings that you trust the hook");
+
+  declare(
+    "doctor",
+    "Check that the guard is on in each agent",
+    "--json",
+    async () => (await import("./doctor.ts")).doctor,
+  ).option("--json", "print the findings as JSON");
+
+  declare(
+    "explain",
+    "Show how a script is judged, and what would have to be allowed",
+    "'git push origin main --force'",
+    async () => {
+      const { explain } = await import("./explain.ts");
+      return (first: string | undefined, second: string | undefined, options: never) =>
+        explain(...policyAndScript(first, second), options);
+    },
+  )
+    .usage("[options] [policy] <script>")
+    .argument("[policy]", POLICY)
+    .argument("[script]", "shell text, as one argument")
+    .addOption(shellOption())
+    .option("--cwd <folder>", "the folder that it would run in")
+    .option("--project <folder>", "what `.` is in a path rule (default: the git root of that folder, or else itself)")
+    .option("--codex", "also show what Codex alone would do")
+    .option("--json", "print the reading as JSON");
+
+  declare(
+    "trust",
+    "Let this project's rules loosen the policy",
+    "--yes",
+    async () => (await import("./trust.ts")).trust,
+  )
+    .option("-y, --yes", "do not ask")
+    .option("--revoke", "take the trust back");
+
+  declare(
+    "packs",
+    "List the packs that `use` can add, or show the rules of one",
+    "git",
+    async () => (await import("./packs.ts")).packs,
+  )
+    .argument("[name]", "a pack")
+    .option("--json", "print it as JSON");
+
+  declare(
+    "catalog",
+    "Show what is known of a program, or list all that are known",
+    "git push",
+    async () => (await import("./catalog.ts")).catalog,
+  )
+    .argument("[name...]", "a program, and perhaps its subcommands")
+    .option("--policy <policy>", "add the entries of this policy's rulesc.toml (default: the policy in force)")
+    .option("--json", "print it as JSON");
+
+  withScopes(
+    declare(
+      "uninstall",
+      "Take out what install put in, and keep the rules",
+      "codex",
+      async () => (await import("./install.ts")).uninstall,
+    ),
+  ).argument("[agent...]", `${AGENT_NAMES} (default: all)`);
+
+  program.commandsGroup("Review:");
+
+  declare(
+    "diff",
+    "Show exactly which commands and hosts change their answer",
+    "--base origin/main rules/ --fail-on looser",
+    async () => (await import("./diff.ts")).diff,
+  )
+    .argument("[old]", `${POLICY_FORMS}; with --base, the project's .rulesc/rules by default`)
+    .argument("[new]", "the same (default: with --base, the old one's path; else the policy in force)")
+    .option("--base <revision>", "take the old policy from this git revision")
+    .addOption(
+      choice("--fail-on <change>", "exit with 1 on such a change, or if the diff is incomplete", ["looser", "any"]),
+    )
+    .option("--json", "print the changes as JSON");
+
+  declare("lint", "Find likely mistakes in a policy", "rules/ --fix", async () => (await import("./lint.ts")).lint)
+    .argument("[policy]", POLICY)
+    .option("--fix", "remove the redundant rules that can safely go")
+    .addOption(
+      choice("--format <format>", "for people, as JSON, or as GitHub annotations", ["text", "json", "github"]).default(
+        "text",
+      ),
+    )
+    .option("--json", "the same as --format json");
+
+  declare("test", "Check that scripts get the answers that a file expects", "rules/ rules/policy.tests", async () => {
+    const { test } = await import("./test.ts");
+    return (first: string | undefined, rest: string[], options: never) =>
+      test(...policyAndFiles(first, rest, "a file of tests"), options);
+  })
+    .usage("[options] [policy] <file...>")
+    .argument("[policy]", POLICY)
+    .argument("[file...]", "lines such as `forbidden: git push --force` or `none: make`")
+    .addOption(shellOption())
+    .option("--json", "print the result as JSON");
+
+  declare("replay", "Run past calls through a policy, and suggest allow rules", "rules/ hook.jsonl", async () => {
+    const { replay } = await import("./replay.ts");
+    return (first: string | undefined, rest: string[], options: never) =>
+      replay(...policyAndFiles(first, rest), options);
+  })
+    .argument("[policy]", POLICY)
+    .argument(
+      "[log...]",
+      "logs of the hook, or lists of one script a line; - is standard input (default: ~/.rulesc/log/)",
+    )
+    .addOption(shellOption())
+    .option("--json", "print the tallies as JSON");
+
+  declare(
+    "inspect",
+    "Show the rules as a tree, with hosts and executables",
+    "policy.bin",
+    async () => (await import("./inspect.ts")).inspect,
+  )
+    .argument("[policy]", POLICY)
+    .option("--json", "print the rule set as JSON");
+
+  program.commandsGroup("Compiling and embedding:");
+
   declare(
     "compile",
     "Compile rule files, or program policies, to a table or a module",
@@ -71,111 +224,30 @@ export async function runCommand(argv: string[]): Promise<number> {
 
   declare(
     "init",
-    "Write the starter policy, without overwriting anything",
+    "Write a starter policy that Codex can load, without overwriting anything",
     ".codex/rules",
     async () => (await import("./init.ts")).init,
   ).argument("[dir]", "the folder for the rule files", "rules");
 
-  declare(
-    "explain",
-    "Show how a script is judged, and what would have to be allowed",
-    "rules/ 'git push origin main --force'",
-    async () => (await import("./explain.ts")).explain,
-  )
-    .argument("<policy>", POLICY)
-    .argument("<script>", "shell text, as one argument")
-    .addOption(shellOption())
-    .option("--cwd <folder>", "the folder that it would run in")
-    .option("--project <folder>", "what `.` is in a path rule (default: the git root of that folder, or else itself)")
-    .option("--codex", "also show what Codex alone would do")
-    .option("--json", "print the reading as JSON");
-
-  declare(
-    "catalog",
-    "Show what is known of a program, or list all that are known",
-    "git push",
-    async () => (await import("./catalog.ts")).catalog,
-  )
-    .argument("[name...]", "a program, and perhaps its subcommands")
-    .option("--policy <policy>", "add the entries of this policy's rulesc.toml")
-    .option("--json", "print it as JSON");
-
-  declare(
-    "packs",
-    "List the packs that `use` can add, or show the rules of one",
-    "git",
-    async () => (await import("./packs.ts")).packs,
-  )
-    .argument("[name]", "a pack")
-    .option("--json", "print it as JSON");
-
   list("hook", "Answer one hook call of a coding agent", async () => (await import("./hook.ts")).hook);
 
+  program.commandsGroup("Codex's stand-ins:");
+
   list("check", "Match one command, as `codex execpolicy check` does", async () => (await import("./check.ts")).check);
-
-  declare(
-    "inspect",
-    "Show the rules as a tree, with hosts and executables",
-    "policy.bin",
-    async () => (await import("./inspect.ts")).inspect,
-  )
-    .argument("<policy>", POLICY)
-    .option("--json", "print the rule set as JSON");
-
-  declare(
-    "diff",
-    "Show exactly which commands and hosts change their answer",
-    "--base origin/main rules/ --fail-on looser",
-    async () => (await import("./diff.ts")).diff,
-  )
-    .argument("<old>", POLICY)
-    .argument("[new]", "the same; with --base, the old one's path by default")
-    .option("--base <revision>", "take the old policy from this git revision")
-    .addOption(
-      choice("--fail-on <change>", "exit with 1 on such a change, or if the diff is incomplete", ["looser", "any"]),
-    )
-    .option("--json", "print the changes as JSON");
-
-  declare("lint", "Find likely mistakes in a policy", "rules/ --fix", async () => (await import("./lint.ts")).lint)
-    .argument("<policy>", POLICY)
-    .option("--fix", "remove the redundant rules that can safely go")
-    .addOption(
-      choice("--format <format>", "for people, as JSON, or as GitHub annotations", ["text", "json", "github"]).default(
-        "text",
-      ),
-    )
-    .option("--json", "the same as --format json");
-
-  declare(
-    "test",
-    "Check that scripts get the answers that a file expects",
-    "rules/ rules/policy.tests",
-    async () => (await import("./test.ts")).test,
-  )
-    .argument("<policy>", POLICY)
-    .argument("<file...>", "lines such as `forbidden: git push --force` or `none: make`")
-    .addOption(shellOption())
-    .option("--json", "print the result as JSON");
-
-  declare(
-    "replay",
-    "Run past calls through a policy, and suggest allow rules",
-    "rules/ hook.jsonl",
-    async () => (await import("./replay.ts")).replay,
-  )
-    .argument("<policy>", POLICY)
-    .argument("<log...>", "logs of `rulesc hook --log`, or lists of one script a line; - is standard input")
-    .addOption(shellOption())
-    .option("--json", "print the tallies as JSON");
 
   declare(
     "approve",
     "Give Codex's verdict on a command, as JSON",
     "policy.bin --escalated -- bash -lc 'git push'",
-    async () => (await import("./approve.ts")).approve,
+    async () => {
+      const { approve } = await import("./approve.ts");
+      return (first: string | undefined, rest: string[], options: never) =>
+        approve(...policyAndCommand(first, rest, argv), options);
+    },
   )
-    .argument("<policy>", POLICY)
-    .argument("<argv...>", "the command, after --")
+    .usage("[options] [policy] -- <argv...>")
+    .argument("[policy]", POLICY)
+    .argument("[argv...]", "the command, after --")
     .addOption(
       choice("--approval-policy <when>", "when to ask", ["never", "on-request", "untrusted", "granular"]).default(
         "on-request",
@@ -215,6 +287,8 @@ export async function runCommand(argv: string[]): Promise<number> {
     "Class a command by a program policy, as `codex-execpolicy-legacy` did",
     async () => (await import("./classify.ts")).classify,
   );
+
+  program.commandsGroup("Help:").helpCommand(true);
 
   try {
     if (ownHelp) return await (await ownHelp())(["--help"]);

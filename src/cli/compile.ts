@@ -1,7 +1,7 @@
 import { printable } from "../base/printable.ts";
 import { isPrograms, programSetOf } from "../codex/classify/program-set.ts";
 import { hasErrors } from "../compiler/source-file.ts";
-import { findLayers } from "../node/layers.ts";
+import { findLayers } from "../node/codex-layers.ts";
 import { addSource, inputsOf, noSources, readSource, storeRelativeNames } from "../node/sources.ts";
 import { type Output, writeAtomically } from "../node/write-files.ts";
 import { partsOf, ruleSetOf } from "../runtime/policy.ts";

@@ -17,7 +17,7 @@ import { loadPolicy } from "../runtime/table/loader.ts";
 import type { Platform, Policy } from "../runtime/types.ts";
 import { compilePolicy } from "./compile-sources.ts";
 import { usageError } from "./failure.ts";
-import { openPolicy } from "./open-policy.ts";
+import { openPolicy, openPolicyOr } from "./open-policy.ts";
 import { print, printError } from "./output.ts";
 import { paint, plural, printJson, showDecision } from "./terminal.ts";
 
@@ -104,12 +104,13 @@ function openAtRevision(revision: string, path: string, platform: Platform): Pol
 }
 
 export async function diff(
-  first: string,
+  given: string | undefined,
   second: string | undefined,
   { base, failOn, json }: Options,
 ): Promise<number> {
-  if (base === undefined && second === undefined) usageError("give two policies, or one with --base REV");
-  const after = await openPolicy([second ?? first]);
+  const first = given ?? (base === undefined ? undefined : (await import("./policy-here.ts")).projectLayerHere());
+  if (first === undefined) usageError("give the old policy, or --base REV in a project that has .rulesc/rules");
+  const after = await openPolicyOr(second ?? (base === undefined ? undefined : first));
   const before =
     base === undefined ? await openPolicy([first]) : openAtRevision(base, first, partsOf(after).header.platform);
   const report = reportOf(before, after);

@@ -8,7 +8,7 @@ import { phraseFor } from "../judge/reasons.ts";
 import type { JudgedCommand, JudgeOptions, RuleMatch } from "../judge/types.ts";
 import { thisPlace } from "../node/machine.ts";
 import { projectAround, viewOfDisk } from "../node/project.ts";
-import { openPolicy } from "./open-policy.ts";
+import { openPolicyOr } from "./open-policy.ts";
 import { print } from "./output.ts";
 import { paint, plural, printJson, showDecision } from "./terminal.ts";
 
@@ -104,16 +104,16 @@ function linesOf({ judgement, commands, otherEffects, place }: Explanation): str
 }
 
 export async function explain(
-  path: string,
+  path: string | undefined,
   script: string,
   { json, codex: isAsked, ...given }: Options,
 ): Promise<number> {
-  const policy = await openPolicy([path]);
   const { home, cwd: here } = thisPlace();
   // A drive's path is left as it is, so that a Windows policy can be tried anywhere.
   const absolute = (folder: string): string => (/^[A-Za-z]:/.test(folder) ? folder : resolve(folder));
   const cwd = absolute(given.cwd ?? here);
   const project = given.project === undefined ? projectAround(cwd, home) : absolute(given.project);
+  const policy = await openPolicyOr(path, project);
   const explanation = explanationOf(policy, script, {
     cwd,
     home,

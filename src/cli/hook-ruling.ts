@@ -2,11 +2,42 @@
 import { statSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { answerTo, type HookOptions, type Outcome } from "../agents/answer.ts";
+import { isUnattended } from "../agents/launch.ts";
 import type { Agent, Call, HookEvent } from "../agents/protocol.ts";
+import { ancestors } from "../node/ancestors.ts";
+import { projectLayerOf } from "../node/layers/folder.ts";
+import { layersFor, noticeFor, policyOfLayers } from "../node/layers/in-force.ts";
+import { thisPlaces } from "../node/machine.ts";
 import { projectAround, viewOfDisk } from "../node/project.ts";
 import { partsOf } from "../runtime/policy.ts";
+import type { Policy } from "../runtime/types.ts";
 import { Failure } from "./failure.ts";
 import { openPolicy } from "./open-policy.ts";
+
+export interface RulingOptions extends Pick<HookOptions, "cannotAsk" | "isHeadless" | "home"> {
+  /** The agent, as the command line names it. */
+  name: string;
+  /** Absent for the policy in force. */
+  policy: string | undefined;
+  /** The agent is Codex, and has loaded that policy itself. */
+  sameRules: boolean;
+  neverAllows: boolean;
+  /** The file in which the agent records this conversation. */
+  transcript?: string | undefined;
+}
+
+export interface Ruled extends Outcome {
+  project: string | undefined;
+  notice: string | undefined;
+}
+
+interface Opened {
+  policy: Policy;
+  /** The policy without a project's layer that is not trusted. */
+  trusted?: () => Policy | undefined;
+  project: string | undefined;
+  notice?: string | undefined;
+}
 
 function projectOf({ project, cwd }: Call, { projectVariable }: Agent, home: string | undefined): string | undefined {
   const named = [projectVariable && process.env[projectVariable], project].find(
@@ -15,19 +46,71 @@ function projectOf({ project, cwd }: Call, { projectVariable }: Agent, home: str
   return named ?? (cwd === undefined ? undefined : projectAround(cwd, home));
 }
 
-export async function ruleOnCall(
-  path: string,
-  call: Call,
-  event: HookEvent,
-  agent: Agent,
-  given: HookOptions & { sameRules: boolean },
-): Promise<Outcome & { project?: string | undefined }> {
+async function openNamed(path: string, findProject: () => string | undefined): Promise<Opened> {
   const stats = statSync(path, { throwIfNoEntry: false });
   // To open a pipe may wait for ever.
   if (stats && !stats.isFile() && !stats.isDirectory()) throw new Failure(`${path} is not a file or a folder`);
   const policy = await openPolicy([path], { quiet: true });
-  const options = { ...given, codexRules: given.sameRules ? policy : undefined };
-  if (!partsOf(policy).needsJudge) return answerTo(call, event, agent, policy, options);
-  const project = projectOf(call, agent, options.home);
-  return { ...answerTo(call, event, agent, policy, { ...options, project, ...viewOfDisk() }), project };
+  return { policy, project: partsOf(policy).needsJudge ? findProject() : undefined };
+}
+
+async function openInForce(agent: string, ofCall: string | undefined): Promise<Opened> {
+  const places = thisPlaces();
+  // Codex's model chooses the call's folder, and must not leave the project's rules behind with it. The hook's own is
+  // the conversation's.
+  const started = agent === "codex" ? projectAround(process.cwd(), places.home) : undefined;
+  const project = started !== undefined && started !== ofCall && projectLayerOf(started, places) ? started : ofCall;
+  const layers = await layersFor(project ?? projectAround(process.cwd(), places.home), places);
+  const others = layers.filter(({ kind, heldBack }) => kind !== "project" || !heldBack);
+  return {
+    policy: policyOfLayers(layers, places),
+    trusted: () => (others.length > 0 && others.length < layers.length ? policyOfLayers(others, places) : undefined),
+    project,
+    notice: noticeFor(layers),
+  };
+}
+
+async function outcomeOf(
+  call: Call,
+  event: HookEvent,
+  agent: Agent,
+  opened: Opened,
+  given: RulingOptions,
+): Promise<Outcome> {
+  const { policy, project } = opened;
+  const options: HookOptions = partsOf(policy).needsJudge ? { ...given, project, ...viewOfDisk() } : { ...given };
+  if (given.sameRules) options.codexRules = policy;
+  const outcome = answerTo(call, event, agent, policy, options);
+  if (outcome.decision !== "prompt" && outcome.decision !== "prompt-user") return outcome;
+
+  // A script past the judge's budget is a prompt, and a stranger's rules could use that budget up.
+  const trusted = opened.trusted?.();
+  const without = trusted && answerTo(call, event, agent, trusted, options);
+  if (without?.decision === "forbidden") return without;
+
+  if (!given.isHeadless && isUnattended(given.name, ancestors(), process.env))
+    return answerTo(call, event, agent, policy, { ...options, isHeadless: true });
+  if (given.name !== "codex" || given.policy !== undefined || event !== "tool") return outcome;
+  const codexRules = (await import("../node/codex-session.ts")).rulesOfSession(given.transcript);
+  return answerTo(call, event, agent, policy, { ...options, codexRules });
+}
+
+/** The calls are of one tool, and so of one project. */
+export async function ruleOnCalls(
+  calls: readonly Call[],
+  event: HookEvent,
+  agent: Agent,
+  given: RulingOptions,
+): Promise<Ruled[]> {
+  const findProject = (): string | undefined => calls[0] && projectOf(calls[0], agent, given.home);
+  const opened = await (given.policy === undefined
+    ? openInForce(given.name, findProject())
+    : openNamed(given.policy, findProject));
+  const results: Ruled[] = [];
+  for (const call of calls) {
+    const { decision, reason, answer } = await outcomeOf(call, event, agent, opened, given);
+    const isWithheld = answer === undefined || (given.neverAllows && answer.kind === "allow");
+    results.push({ decision, reason, ...(!isWithheld && { answer }), project: opened.project, notice: opened.notice });
+  }
+  return results;
 }

@@ -1,67 +1,34 @@
 // Most agents take a hook's crash for consent. So once the agent is known, every failure is its deny, with exit code 0.
 // If even that cannot be written, it is exit code 2 with a reason on stderr, which blocks too.
 import { AGENTS, callerOf } from "../agents/agents.ts";
-import type { HookOptions, Outcome } from "../agents/answer.ts";
-import { type Agent, type Answer, type Call, type HookEvent, parseObject } from "../agents/protocol.ts";
+import {
+  type Agent,
+  type Answer,
+  type Call,
+  type HookEvent,
+  type Input,
+  optionalText,
+  parseObject,
+} from "../agents/protocol.ts";
 import { printable } from "../base/printable.ts";
 import { causeOf } from "../node/files.ts";
-import { THIS_PLATFORM, thisHome } from "../node/machine.ts";
+import { type LogEntry, logByDefault } from "../node/hook-log.ts";
+import { THIS_PLATFORM } from "../node/machine.ts";
 import { appendPrivately } from "../node/private-log.ts";
-import { isFailure, usageError } from "./failure.ts";
+import { isFailure } from "./failure.ts";
+import { type Arguments, HELP, optionsOf, splitArguments } from "./hook-arguments.ts";
+import type { Ruled } from "./hook-ruling.ts";
 import { readHookInput, sendInTime } from "./hook-streams.ts";
 import { print, printError } from "./output.ts";
 
-const HELP = `Usage: rulesc hook [options] <agent> <policy>
-
-Answer one hook call of a coding agent, given as JSON on standard input
-
-Arguments:
-  agent                    ${[...AGENTS.keys()].join(", ")}
-  policy                   a table, a rule file or a folder of them; a table is fastest
-
-Options:
-  --cannot-ask <deny|pass> what a prompt becomes where the agent cannot ask (default: deny)
-  --headless               nobody is there to ask, so the agent cannot
-  --same-rules             Codex has loaded these rules too: stay silent where it will ask
-  --log <file>             append each call and its answer as a line of JSON
-  -h, --help               display help for command
-
-Example:
-  rulesc hook claude .rulesc/policy.bin --log ~/.rulesc/hook.jsonl`;
-
-interface Arguments {
-  operands: string[];
-  values: Map<string, string | undefined>;
-}
-
-/** By hand, and without failing: the agent's name must be found even on a line with a mistake. */
-function splitArguments(args: readonly string[]): Arguments {
-  const split: Arguments = { operands: [], values: new Map() };
-  for (let at = 0; at < args.length; at++) {
-    const [, name, value] = /^(-[^=]*)(?:=(.*))?$/s.exec(args[at]!) ?? [];
-    if (name === undefined) split.operands.push(args[at]!);
-    else split.values.set(name, value ?? (name === "--log" || name === "--cannot-ask" ? args[++at] : undefined));
-  }
-  return split;
-}
-
-function optionsOf({ operands, values }: Arguments): HookOptions & { sameRules: boolean } {
-  for (const [name, value] of values) {
-    const isValid =
-      name === "--log"
-        ? value
-        : name === "--cannot-ask"
-          ? value === "deny" || value === "pass"
-          : (name === "--same-rules" || name === "--headless") && value === undefined;
-    if (!isValid) usageError(`the hook's option ${name} is not valid; see \`rulesc hook --help\``);
-  }
-  if (operands.length !== 2) usageError("the hook takes an agent and one policy; see `rulesc hook --help`");
-  return {
-    cannotAsk: values.get("--cannot-ask") === "pass" ? "pass" : "deny",
-    isHeadless: values.has("--headless"),
-    sameRules: values.has("--same-rules") && operands[0] === "codex",
-    home: thisHome(),
-  };
+/** One input, as far as it could be read and judged. */
+interface Exchange {
+  agent: Agent;
+  event: HookEvent | undefined;
+  input: Input;
+  calls: Call[];
+  /** One for each call, or a refusal of them all. */
+  results: Partial<Ruled>[];
 }
 
 function refusalFor(error: unknown): Answer {
@@ -88,49 +55,79 @@ async function send(reply: string, answer: Answer | undefined): Promise<number> 
   }
 }
 
-async function respond(named: Agent, args: Arguments): Promise<number> {
-  let agent = named;
-  let event: HookEvent | undefined = "tool";
-  let call: Call | undefined;
-  let result: Partial<Outcome> & { project?: string | undefined } = {};
+async function judgeInput(named: Agent, args: Arguments): Promise<Exchange> {
+  const exchange: Exchange = { agent: named, event: "tool", input: {}, calls: [], results: [] };
   try {
     const text = readHookInput();
     // It loads while the input arrives. If it fails, that matters only to a call that needs it.
     const ruling = import("./hook-ruling.ts");
     ruling.catch(() => {});
-    const input = parseObject(await text, "the input");
-    agent = callerOf(named, input);
-    event = agent.eventOf(input);
-    [call] = [event && agent.read(input, THIS_PLATFORM)].flat();
-    if (event && call) {
-      const options = optionsOf(args);
-      const { ruleOnCall } = await ruling;
-      result = await ruleOnCall(args.operands[1]!, call, event, agent, options);
+    const input = (exchange.input = parseObject(await text, "the input"));
+    const agent = (exchange.agent = callerOf(named, input));
+    const event = (exchange.event = agent.eventOf(input));
+    exchange.calls = [(event && agent.read(input, THIS_PLATFORM)) ?? []].flat();
+    if (event && exchange.calls.length > 0) {
+      const options = { ...optionsOf(args), transcript: optionalText(input, "transcript_path") };
+      exchange.results = await (await ruling).ruleOnCalls(exchange.calls, event, agent, options);
     }
   } catch (error) {
-    result = { answer: refusalFor(error) };
+    exchange.results = (exchange.calls.length > 0 ? exchange.calls : [0]).map(() => ({ answer: refusalFor(error) }));
   }
+  return exchange;
+}
+
+function entriesFor({ event, calls, results }: Exchange, { operands, values }: Arguments): LogEntry[] {
+  return results.map(({ decision = null, answer, reason = answer?.reason, project }, at) => {
+    const { script, shell, cwd, hosts, files } = calls[at] ?? {};
+    return {
+      time: new Date().toISOString(),
+      agent: operands[0] ?? "",
+      event,
+      ...(script !== undefined && { script, shell, cwd, project }),
+      ...(files?.length && { files, cwd, project }),
+      ...(hosts?.length && { hosts }),
+      decision,
+      answer: answer?.kind ?? null,
+      reason,
+      ...(values.has("--audit") && { audit: true }),
+    };
+  });
+}
+
+/** Of several scripts, all must be allowed. */
+function strictestOf(results: Exchange["results"]): Answer | undefined {
+  const ofKind = (kind?: Answer["kind"]): Partial<Ruled> | undefined =>
+    results.find(({ answer }) => answer?.kind === kind);
+  return (ofKind("deny") ?? ofKind("ask") ?? ofKind() ?? ofKind("allow"))?.answer;
+}
+
+async function respond(named: Agent, args: Arguments): Promise<number> {
+  const exchange = await judgeInput(named, args);
+  const { agent, event = "tool", input, results } = exchange;
+  let answer = strictestOf(results);
+  let notice = results[0]?.notice;
   const log = args.values.get("--log");
+  // `doctor` marks its calls where no model can, so that they do not pass for a sign of life.
+  const logsByDefault = (args.operands.length === 1 || args.values.has("--audit")) && !input.rulesc_self_test;
   try {
-    if (log && (call || result.answer)) {
-      const { script, shell, cwd, hosts } = call ?? {};
-      const { decision = null, answer, reason = answer?.reason, project } = result;
-      const subject = { ...(script !== undefined && { script, shell, cwd, project }), ...(hosts?.length && { hosts }) };
-      appendPrivately(log, {
-        time: new Date().toISOString(),
-        agent: args.operands[0],
-        event,
-        ...subject,
-        decision,
-        answer: answer?.kind ?? null,
-        reason,
-      });
-    }
+    for (const entry of log || logsByDefault ? entriesFor(exchange, args) : [])
+      if (log) appendPrivately(log, entry);
+      else logByDefault(entry);
   } catch (error) {
-    if (result.answer?.kind !== "deny") result = { answer: refusalFor(error) };
+    // Nobody asked for the default log, so a full disk does not stop the work.
+    if (!log) notice ??= causeOf(error);
+    else if (answer?.kind !== "deny") answer = refusalFor(error);
   }
-  const reply = result.answer ? agent.reply(result.answer, event ?? "tool") : agent.silence;
-  return reply ? send(JSON.stringify(reply), result.answer) : 0;
+  if (args.values.has("--audit")) answer = undefined;
+  let reply = answer ? agent.reply(answer, event) : agent.silence;
+  if (notice !== undefined) {
+    const text = `rulesc: ${printable(notice)}`;
+    if (answer && answer.kind !== "allow")
+      reply = agent.reply({ ...answer, reason: `${answer.reason}\n${text}` }, event);
+    if (agent.noticeKey) reply = { [agent.noticeKey]: text, ...reply };
+    else await sendInTime(process.stderr, text).catch(() => {});
+  }
+  return reply ? send(JSON.stringify(reply), answer) : 0;
 }
 
 export async function hook(args: string[]): Promise<number> {

@@ -41,9 +41,8 @@ export function init(folder: string): number {
     "  2. Check and compile them:",
     `       rulesc test ${policy} ${showCommand([join(folder, "policy.tests")])}`,
     `       rulesc compile ${policy} -o policy.bin`,
-    "  3. Add this command to your agent's hooks, with the table's full path:",
-    "       rulesc hook claude policy.bin      (or codex, gemini, cursor, copilot)",
-    `     The configuration for each agent is in ${printable(join(STARTER, "../docs/agents.md"))}`,
+    "  3. To enforce them in your agents, put them in ~/.rulesc/rules and run:",
+    "       rulesc install",
   );
   return 0;
 }

@@ -4,7 +4,7 @@ import { patternsOf } from "../judge/rules.ts";
 import { partsOf } from "../runtime/policy.ts";
 import { alternativesOf } from "../runtime/text.ts";
 import type { CommandRule, EnvRule, HostRule, PathRule, Policy, PrefixRule, RuleSet } from "../runtime/types.ts";
-import { openPolicy } from "./open-policy.ts";
+import { openPolicyOr } from "./open-policy.ts";
 import { print } from "./output.ts";
 import { summarize } from "./summary.ts";
 import { paint, printJson, showDecision } from "./terminal.ts";
@@ -73,7 +73,7 @@ function linesOfRule(rule: CommandRule | PathRule | HostRule | EnvRule): string[
   ];
 }
 
-function sectionsOf(policy: Policy, rules: RuleSet): [title: string, lines: string[]][] {
+function sectionsOf(policy: Policy, rules: RuleSet, showsEntries: boolean): [title: string, lines: string[]][] {
   const tree: string[] = [];
   draw(treeOf(rules.prefixRules), undefined, tree);
   const hosts = [...new Set(rules.networkRules.map((rule) => rule.host))];
@@ -96,12 +96,13 @@ function sectionsOf(policy: Policy, rules: RuleSet): [title: string, lines: stri
     [
       "Settings",
       [
+        ...(rules.settings?.locksAllowRules ? ["as a managed layer, it switches off the allow rules below it"] : []),
         ...wrappers.map((words) => `wrapper: ${showCommand(words)}`),
         ...harmlessEnv.map((name) => `harmless variable: ${printable(name)}`),
         ...(publicEnv ? [`public variables: ${printable(publicEnv.join(" ")) || "none"}`] : []),
         ...programs.map(({ name, valueOptions, bundles, entry }) =>
           entry !== undefined
-            ? `${showCommand([name])}: an entry of the catalog; see \`rulesc catalog\``
+            ? `${showCommand([name])}: an entry of the catalog${showsEntries ? `, ${printable(entry)}` : "; see `rulesc catalog`"}`
             : `${showCommand([name])}: values after ${showCommand(valueOptions) || "no option"}${bundles ? "; bundles" : ""}`,
         ),
         ...(rules.ignoreAllowRulesFor ?? []).map((model) => `no allow rules for: ${printable(model)}`),
@@ -110,14 +111,17 @@ function sectionsOf(policy: Policy, rules: RuleSet): [title: string, lines: stri
   ];
 }
 
-export async function inspect(path: string, options: { json?: boolean }): Promise<number> {
-  const policy = await openPolicy([path]);
+/** Each section after an empty line. */
+export function linesOfPolicy(policy: Policy, showsEntries = false): string[] {
+  return sectionsOf(policy, policy.rules(), showsEntries).flatMap(([title, lines]) =>
+    lines.length > 0 ? ["", paint("bold", title), lines.join("\n")] : [],
+  );
+}
+
+export async function inspect(path: string | undefined, options: { json?: boolean }): Promise<number> {
+  const policy = await openPolicyOr(path);
   const rules = policy.rules();
   if (options.json) printJson(rules);
-  else {
-    print(`${summarize(rules)}; ${rules.platform} paths`);
-    for (const [title, lines] of sectionsOf(policy, rules))
-      if (lines.length > 0) print("", paint("bold", title), lines.join("\n"));
-  }
+  else print(`${summarize(rules)}; ${rules.platform} paths`, ...linesOfPolicy(policy));
   return 0;
 }

@@ -7,7 +7,7 @@ import { loadPolicy } from "../runtime/table/loader.ts";
 import { compilePolicy } from "./compile-sources.ts";
 import { renderDiagnostics } from "./diagnostics.ts";
 import { usageError } from "./failure.ts";
-import { openTable } from "./open-policy.ts";
+import { openPolicyOr, openTable } from "./open-policy.ts";
 import { print, printError, STDOUT, write } from "./output.ts";
 import { plural, printJson } from "./terminal.ts";
 
@@ -24,8 +24,9 @@ function annotationOf({ severity, code, message, help, file, line }: Diagnostic)
   return `::${severity} ${place},title=${asProperty(`rulesc ${code}`)}::${asData(message)}${help ? `%0A${asData(help)}` : ""}`;
 }
 
-export function lint(path: string, { fix, json, format }: Options): number {
-  const opened = openTable(path, loadPolicy);
+export async function lint(path: string | undefined, { fix, json, format }: Options): Promise<number> {
+  if (fix && path === undefined) usageError("--fix needs the name of the folder or file to change");
+  const opened = path === undefined ? { table: await openPolicyOr(path) } : openTable(path, loadPolicy);
   if (fix && "table" in opened) usageError("--fix needs the .rules files, not a table");
   const warnings: Diagnostic[] = [];
   // No line of the source is ever shown, since it may hold a credential.

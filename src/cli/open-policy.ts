@@ -50,3 +50,8 @@ export async function openPolicy(paths: readonly string[], options: OpenOptions 
   await compileSources();
   return layers.reduce((base, top) => base.overlay(top));
 }
+
+/** The policy that is named, or else the one in force in the project of this folder. */
+export async function openPolicyOr(path: string | undefined, project?: string): Promise<Policy> {
+  return path === undefined ? (await import("./policy-here.ts")).policyHere(project) : openPolicy([path]);
+}

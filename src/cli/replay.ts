@@ -5,6 +5,7 @@ import { shorten, showPattern, showSource } from "../base/show.ts";
 import { patternsOf } from "../judge/rules.ts";
 import type { JudgeOptions } from "../judge/types.ts";
 import { causeOf, errorCode } from "../node/files.ts";
+import { defaultLogs } from "../node/hook-log.ts";
 import { linesOf } from "../node/lines.ts";
 import { thisPlace } from "../node/machine.ts";
 import { logReader } from "../review/replay/log.ts";
@@ -12,7 +13,7 @@ import { Replay, type ReplayReport } from "../review/replay/replay.ts";
 import { mayPrintSecrets } from "../review/replay/suggested-prefix.ts";
 import type { Decision, SourceLine } from "../runtime/types.ts";
 import { Failure } from "./failure.ts";
-import { openPolicy } from "./open-policy.ts";
+import { openPolicyOr } from "./open-policy.ts";
 import { print, printError, STDERR, write } from "./output.ts";
 import { paint, plural, printJson, showCount, showDecision } from "./terminal.ts";
 
@@ -97,8 +98,9 @@ function show(
     );
 }
 
-export async function replay(path: string, files: string[], { shell, json }: Options): Promise<number> {
-  const tally = new Replay(await openPolicy([path]));
+export async function replay(path: string | undefined, named: string[], { shell, json }: Options): Promise<number> {
+  const files = named.length > 0 ? named : defaultLogs();
+  const tally = new Replay(await openPolicyOr(path));
   const skipped: Skipped = { count: 0 };
   for (const file of files) {
     try {
@@ -113,7 +115,8 @@ export async function replay(path: string, files: string[], { shell, json }: Opt
     printError(
       `warning: skipped ${plural(skipped.count, "bad line")}, the first at ${showSource(skipped.first)}; ${help}`,
     );
-  if (report.total === 0) throw new Failure("there is no call to replay");
+  if (report.total === 0)
+    throw new Failure(files.length > 0 ? "there is no call to replay" : "the hook has logged no call yet; name a log");
   if (json) printJson({ ...report, skipped: skipped.count });
   else show(report, skipped);
   return 0;

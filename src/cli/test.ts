@@ -7,7 +7,7 @@ import { readSource } from "../node/sources.ts";
 import { failuresOf, readPolicyTests } from "../review/test.ts";
 import { renderDiagnostics } from "./diagnostics.ts";
 import { Failure } from "./failure.ts";
-import { openPolicy } from "./open-policy.ts";
+import { openPolicyOr } from "./open-policy.ts";
 import { print } from "./output.ts";
 import { paint, printJson, showDecision } from "./terminal.ts";
 
@@ -15,8 +15,8 @@ interface Options extends Pick<JudgeOptions, "shell"> {
   json?: boolean;
 }
 
-export async function test(path: string, files: string[], { shell, json }: Options): Promise<number> {
-  const policy = await openPolicy([path]);
+export async function test(path: string | undefined, files: string[], { shell, json }: Options): Promise<number> {
+  const policy = await openPolicyOr(path);
   const diagnostics: Diagnostic[] = [];
   const sources = files.flatMap((file) => readSource(file, diagnostics));
   const tests = sources.flatMap((source) => readPolicyTests(source, diagnostics));

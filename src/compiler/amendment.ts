@@ -22,7 +22,7 @@ export function spellOutHidden(line: string): string {
 }
 
 /** Every JSON escape means the same in Starlark, except that of a lone surrogate, which would break the whole file. */
-function quote(text: unknown): string {
+export function quote(text: unknown): string {
   if (typeof text === "string" && !/\p{Cs}/u.test(text)) return spellOutHidden(JSON.stringify(text));
   throw new RulescError(
     "unwritable-token",

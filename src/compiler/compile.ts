@@ -7,7 +7,8 @@ import { PackUses } from "./pack-uses.ts";
 import { SHIPPED_PACKS } from "./packs.ts";
 import { newCompilation } from "./rules-file.ts";
 import { hasErrors, type Input, readEach } from "./source-file.ts";
-import { POLICY_SOURCES, type PolicySourceKind } from "./source-kinds.ts";
+import { POLICY_SOURCES } from "./source-kinds.ts";
+import type { PolicySourceKind } from "./source-names.ts";
 
 export interface CompileOptions {
   /** A `requirements.toml`, laid over the rules. */

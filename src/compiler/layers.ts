@@ -6,7 +6,7 @@ import { RULE_LISTS } from "../runtime/table/flatten.ts";
 import { programKey, RULESC_LISTS } from "../runtime/table/table.ts";
 import type { Layer, NetworkRule, RuleSet } from "../runtime/types.ts";
 import type { Input, SourceFile } from "./source-file.ts";
-import type { PolicySourceKind } from "./source-kinds.ts";
+import type { PolicySourceKind } from "./source-names.ts";
 
 export class LayerKeeper {
   private readonly rules: RuleSet;

@@ -10,8 +10,6 @@ import { checkScripts } from "./script-examples.ts";
 import type { SourceFile } from "./source-file.ts";
 import { useBuiltin } from "./use.ts";
 
-export const isRulescName = (name: string): boolean => /\.rulesc$/i.test(name);
-
 function builtinsFor(file: SourceFile, compilation: Compilation, stamp: Stamp): Callable[] {
   const { rules, lastChecks } = compilation;
   function declaring<L extends RulescList>(

@@ -34,8 +34,10 @@ export function readSettings(file: SourceFile, rules: RuleSet): void {
   };
   const root = TomlTable.parse(file, "invalid-settings");
   checkRelease(root);
-  refuseOthers(root, ["least_release", "shell", "programs"]);
+  refuseOthers(root, ["least_release", "lock_allow_rules", "shell", "programs"]);
   const settings = (rules.settings ??= { wrappers: [], harmlessEnv: [], programs: [] });
+  if (root.read<boolean>("lock_allow_rules", "true or false", (value) => typeof value === "boolean"))
+    settings.locksAllowRules = true;
 
   const shell = root.table("shell");
   if (shell) {

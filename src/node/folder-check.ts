@@ -4,7 +4,7 @@ import { RulescError } from "../base/errors.ts";
 import { programSetOf } from "../codex/classify/program-set.ts";
 import type { ArgType, Exec, Programs } from "../codex/classify/types.ts";
 import { causeOf } from "./files.ts";
-import { resolveLinks } from "./resolve-path.ts";
+import { isWithin, resolveLinks } from "./resolve-path.ts";
 
 /** All absolute. The folders must be canonical already; neither list implies the other. */
 export interface Folders {
@@ -40,10 +40,6 @@ function usesOf(programs: Programs, { program, flags, opts, args }: Exec): Use[]
       spec.program === program && spec.args.includes("ReadableFilesOrCwd") && spec.args.length === args.length + 1,
   );
   return [...args, ...(readsCwd ? [{ type: "ReadableFile", value: "." } as const] : []), ...opts];
-}
-
-function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 }
 
 function errorFor({ type, value }: Use, { cwd, readable, writeable }: Folders): FolderError | undefined {

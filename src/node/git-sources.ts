@@ -4,12 +4,11 @@ import { spawnSync } from "node:child_process";
 import { existsSync, lstatSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
 import { RulescError } from "../base/errors.ts";
-import { kindOfName } from "../compiler/source-kinds.ts";
+import { isRuleFileName, kindOfName } from "../compiler/source-names.ts";
 import { MAX_TABLE_BYTES } from "../runtime/table/container.ts";
 import { compareStrings } from "../starlark/compare.ts";
 import { causeOf } from "./files.ts";
 import { upwardsFrom } from "./resolve-path.ts";
-import { isRuleFileName } from "./sources.ts";
 
 /** The top of the repository, or failing that the nearest folder above the path, from which git can look for it. */
 function anchorOf(path: string): string {

@@ -19,8 +19,8 @@ function endsInMidLine(path: string, size: number): boolean {
   }
 }
 
-/** Appends one line of JSON in one write, to a file that only its owner can read: scripts hold secrets. */
-export function appendPrivately(path: string, entry: object): void {
+/** Appends one line of JSON in one write, to a file that only its owner can read: scripts hold secrets. Gives the size. */
+export function appendPrivately(path: string, entry: object): number {
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     const descriptor = openSync(path, APPEND_WITHOUT_WAITING, 0o600);
@@ -28,7 +28,9 @@ export function appendPrivately(path: string, entry: object): void {
       const stats = fstatSync(descriptor);
       if (stats.isFile() && stats.mode & 0o077) fchmodSync(descriptor, 0o600);
       const start = stats.isFile() && stats.size > 0 && endsInMidLine(path, stats.size) ? "\n" : "";
-      writeAll(descriptor, `${start}${printableJson(entry)}\n`, Date.now() + PATIENCE_MS);
+      const line = `${start}${printableJson(entry)}\n`;
+      writeAll(descriptor, line, Date.now() + PATIENCE_MS);
+      return stats.size + line.length;
     } finally {
       closeSync(descriptor);
     }

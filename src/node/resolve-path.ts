@@ -11,6 +11,11 @@ export function upwardsFrom(path: string): string[] {
   return upwards;
 }
 
+/** By their text alone. */
+export function isWithin(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+}
+
 function linkTarget(path: string): string | undefined {
   try {
     if (!lstatSync(path).isSymbolicLink()) return undefined;

@@ -3,9 +3,8 @@ import { isUtf8 } from "node:buffer";
 import { type Dirent, readdirSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import type { Diagnostic } from "../base/diagnostics.ts";
-import { isRulescName } from "../compiler/rulesc-file.ts";
 import { type Input, MAX_SOURCE_BYTES } from "../compiler/source-file.ts";
-import { kindOfName, SETTINGS_FILE, type SourceKind } from "../compiler/source-kinds.ts";
+import { isRuleFileName, isRulescName, kindOfName, SETTINGS_FILE, type SourceKind } from "../compiler/source-names.ts";
 import { isTable } from "../runtime/table/container.ts";
 import { compareStrings } from "../starlark/compare.ts";
 import { causeOf, readBytes } from "./files.ts";
@@ -48,10 +47,6 @@ export function readSource(path: string, diagnostics: Diagnostic[]): Input[] {
     diagnostics.push(unreadable(path, error));
     return [];
   }
-}
-
-export function isRuleFileName(name: string): boolean {
-  return kindOfName(name) === "rules" && name !== ".rules" && name !== ".rulesc";
 }
 
 /** In Codex's order: by the UTF-8 bytes of the names. */

@@ -19,7 +19,8 @@ import { RulescError } from "../base/errors.ts";
 import { causeOf, errorCode } from "./files.ts";
 import { resolveLinks } from "./resolve-path.ts";
 
-export type Output = [path: string, content: Uint8Array | string];
+/** `mode` is for a new file. */
+export type Output = [path: string, content: Uint8Array | string, mode?: number | undefined];
 
 const TEMPORARY = /^\.rulesc-(\d+)-[a-z\d]*\.tmp$/;
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
@@ -80,7 +81,7 @@ function copyOwnerAndMode(old: Stats, path: string): boolean {
 }
 
 /** Writes the content beside its target, and gives the step that puts it in place. */
-function stage([path, content]: Output, temporaries: string[], folders: Set<string>): () => void {
+function stage([path, content, mode]: Output, temporaries: string[], folders: Set<string>): () => void {
   const old = statSync(path, { throwIfNoEntry: false });
   if (old && !old.isFile()) {
     // A device such as /dev/null must not be replaced; a folder fails here, before anything is renamed.
@@ -94,7 +95,7 @@ function stage([path, content]: Output, temporaries: string[], folders: Set<stri
   if (folders.size < folders.add(folder).size) removeLeftovers(folder);
   const temporary = join(folder, `.rulesc-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
   temporaries.push(temporary);
-  writeFileSync(temporary, content, { flag: "wx", flush: true, mode: old?.mode });
+  writeFileSync(temporary, content, { flag: "wx", flush: true, mode: old?.mode ?? mode });
   if (!old || copyOwnerAndMode(old, temporary)) return () => renameSync(temporary, target);
   // Someone else's file keeps its owner only if it is written in place.
   accessSync(target, constants.W_OK);

@@ -72,6 +72,9 @@ export async function rejectsCode(promise, code) {
 const scratchRoot = realpathSync(mkdtempSync(join(tmpdir(), "rulesc-test-")));
 process.on("exit", () => rmSync(scratchRoot, { recursive: true, force: true }));
 
+// So that no command finds the rules of whoever runs the tests.
+process.env.RULESC_HOME = join(scratchRoot, "no-rules");
+
 /** A new folder with these files; a name that ends in `/` is a folder. */
 export function scratch(files = {}) {
   const folder = mkdtempSync(join(scratchRoot, "case-"));

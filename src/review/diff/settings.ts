@@ -79,6 +79,7 @@ const SETTINGS: Setting[] = [
   ["shell.wrappers", "removed", ({ settings }) => settings?.wrappers.map((words) => words.join(" ")) ?? []],
   ["shell.harmless_env", "added", ({ settings }) => settings?.harmlessEnv ?? []],
   ["shell.public_env", "added", ({ settings }) => settings?.publicEnv ?? [EVERY_VARIABLE]],
+  ["lock_allow_rules", "removed", ({ settings }) => (settings?.locksAllowRules ? ["true"] : [])],
   ["programs", "either", programsOf],
   ["auto_review.ignore_rules", "removed", ({ ignoreAllowRulesFor }) => ignoreAllowRulesFor ?? []],
   ["platform", "either", ({ platform }) => [platform]],

@@ -1,9 +1,9 @@
+import { proseHoldsCredential } from "../../base/credentials.ts";
 import type { Diagnostic } from "../../base/diagnostics.ts";
 import { quoted } from "../../base/show.ts";
 import { knowledgeOf } from "../../judge/knowledge.ts";
 import { partsOf, ruleSetOf } from "../../runtime/policy.ts";
 import type { NetworkRule, Policy, PrefixRule } from "../../runtime/types.ts";
-import { proseHoldsCredential } from "../credentials.ts";
 import { type Covered, findCovered } from "./coverage.ts";
 import { checkPaths } from "./paths.ts";
 import { named, placeOf, type Report } from "./report.ts";

@@ -1,7 +1,8 @@
 // How the lint checks report, and how they name a rule without giving away a secret in it.
+
+import { holdsCredential } from "../../base/credentials.ts";
 import { shorten, showPattern, showSource } from "../../base/show.ts";
 import type { Origin, PrefixRule } from "../../runtime/types.ts";
-import { holdsCredential } from "../credentials.ts";
 
 export type LintCode =
   | "never-decides"

@@ -1,9 +1,10 @@
 // The checks that look at one rule alone.
+
+import { proseHoldsCredential } from "../../base/credentials.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { baseName } from "../../runtime/match/paths.ts";
 import { alternativesOf } from "../../runtime/text.ts";
 import type { PrefixRule } from "../../runtime/types.ts";
-import { proseHoldsCredential } from "../credentials.ts";
 import { named, patternHoldsCredential, type Report } from "./report.ts";
 import { entryOf, openEndedArguments } from "./runners.ts";
 

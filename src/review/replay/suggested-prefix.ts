@@ -1,10 +1,11 @@
 // The prefix that `replay` may suggest for a command. The catalog names the ones that are safe to suggest, since a list of
 // the dangerous ones is never complete: `sed`, `find`, `awk`, `curl` and `tar` all write files or start programs.
+
+import { holdsCredential } from "../../base/credentials.ts";
 import { Catalog } from "../../catalog/catalog.ts";
 import { type Entry, wordsIn } from "../../catalog/schema.ts";
 import type { Argv } from "../../runtime/types.ts";
 import type { Word } from "../../script/word.ts";
-import { holdsCredential } from "../credentials.ts";
 
 const BUILT_IN = new Catalog();
 

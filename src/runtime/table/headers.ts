@@ -17,6 +17,7 @@ export function mergeHeaders(headers: readonly TableHeader[]): TableHeader {
       wrappers: settings.flatMap((each) => each.wrappers),
       harmlessEnv: settings.flatMap((each) => each.harmlessEnv),
       ...(publicLists.length > 0 && { publicEnv: publicLists.reduce(sharedNames) }),
+      ...(settings.some((each) => each.locksAllowRules) && { locksAllowRules: true }),
       programs: settings.flatMap((each) => each.programs),
     };
   }

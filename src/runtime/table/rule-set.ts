@@ -81,6 +81,7 @@ const headerFields = {
       wrappers: listOf(tokens),
       harmlessEnv: texts,
       publicEnv: optional(texts),
+      locksAllowRules: optional(bool),
       programs: listOf(
         recordOf<Settings["programs"][number]>({
           name: text,

@@ -4,24 +4,23 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type { Compiled } from "../base/diagnostics.ts";
 import { compileInputs } from "../compiler/compile.ts";
-import { isRulescName } from "../compiler/rulesc-file.ts";
 import { hasErrors } from "../compiler/source-file.ts";
+import { isRuleFileName, isRulescName } from "../compiler/source-names.ts";
 import { partsOf } from "../runtime/policy.ts";
 import type { Platform, Policy } from "../runtime/types.ts";
+import { projectFolders, readTrustConfig, realPathOf } from "./codex-trust.ts";
 import { errorCode } from "./files.ts";
 import { THIS_PLATFORM } from "./machine.ts";
 import {
   addOtherEntry,
   endLayer,
   type FoundSources,
-  isRuleFileName,
   listFolder,
   noSources,
   readSource,
   symbolicLink,
   unreadable,
 } from "./sources.ts";
-import { projectFolders, readTrustConfig, realPathOf } from "./trust.ts";
 
 export interface LayerOptions {
   /** The process's own by default. */

@@ -1,0 +1,20 @@
+import { type Setup, switchesIn } from "../setup.ts";
+
+export const setup: Setup = {
+  program: "cline",
+  folder: ({ env, home }) => env.CLINE_DIR || `${home}/.cline`,
+  files: ({ project }, folder) => ({
+    user: `${folder}/plugins/rulesc.js`,
+    project: `${project}/.cline/plugins/rulesc.js`,
+  }),
+  form: { plugin: "cline.js" },
+  allowOverrules: false,
+  switches: ({ folder, files }) =>
+    Object.values(files).flatMap((plugin) =>
+      switchesIn([`${folder}/data/settings/global-settings.json`], "disabledPlugins", plugin),
+    ),
+  gaps: [
+    "a plugin cannot ask, so a prompt is denied",
+    "only Cline's command line has been run, not its editor extension",
+  ],
+};

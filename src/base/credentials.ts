@@ -1,0 +1,41 @@
+// Text that looks like a secret. Every pattern is bounded or anchored at a fixed start, so a search takes linear time.
+const NAME = "(?:password|passwd|secret|token|api[-_]?key|access[-_]?key|secret[-_]?key)";
+/** Not a variable, a placeholder or a path. */
+const VALUE = "(?![$<{%*/.~(-]|your|example|dummy|changeme|placeholder|redacted|x{3}|true\\b|false\\b)[^\\s\"'&;,]{6}";
+
+const KNOWN_FORM =
+  /\b(?:gh[pousr]_[A-Za-z\d]{20}|github_pat_\w{20}|glpat-[\w-]{16}|sk-(?=[\w-]{0,40}\d)[\w-]{20}|[sr]k_live_\w{12}|xox[abprs]-[\w-]{10}|(?:AKIA|ASIA)[A-Z\d]{16}|AIza[\w-]{30}|npm_[A-Za-z\d]{30}|hf_[A-Za-z\d]{30}|eyJ[\w-]{10,200}\.eyJ)|-----BEGIN [A-Z ]{0,20}PRIVATE KEY/;
+/** What stands before a secret, less any quote that opens it. */
+const LABEL = [
+  `${NAME}(?:=|["']: ?|: )`,
+  `--[\\w-]{0,20}${NAME} `,
+  "(?:bearer|authorization: ?(?:basic|token)) (?=[\\w.~+/-]{0,60}[\\d=])",
+  `\\bcurl\\b.{0,200} (?:-u|--user) ["']?[^\\s:]{1,80}:`,
+  "\\b(?:mysql|mysqldump|sshpass)\\b.{0,200} -p",
+].join("|");
+const USER_IN_URL = "://[^\\s/:@]{0,80}:(?![$<{%*])";
+const LABELLED = new RegExp(`(?:${LABEL})["']?${VALUE}|${USER_IN_URL}[^\\s/@]{3,200}@`, "i");
+
+export function holdsCredential(text: string): boolean {
+  return KNOWN_FORM.test(text) || LABELLED.test(text);
+}
+
+/** Prose names secrets without holding them, so only the issuers' own forms count. */
+export function proseHoldsCredential(text: string): boolean {
+  return KNOWN_FORM.test(text);
+}
+
+/** Every pattern above needs one of these. To compile them for a text that has none would slow every hook call. */
+const HINT =
+  /pass|secret|token|key|bearer|authoriz|curl|mysql|:\/\/|gh._|github_|glpat|sk-|_live_|xox|A.IA|AIza|npm_|hf_|eyJ/i;
+
+/** With `REDACTED` for what looks like a credential, so that a script still reads as it did. In doubt, it masks. */
+export function masked(text: string): string {
+  if (!HINT.test(text)) return text;
+  const label = `${LABEL}|(?:${NAME}\\w{1,30}|_(?:pass|key))=|\\bbearer |\\bsshpass -p `;
+  return text
+    .replace(/(-----BEGIN [A-Z ]{0,20})PRIVATE KEY-*(?:[^"'-]|-(?!----END))*/g, "$1REDACTED\n")
+    .replace(new RegExp(`(?:${KNOWN_FORM.source})[\\w.-]*`, "g"), "REDACTED")
+    .replace(new RegExp(`(${USER_IN_URL})[^\\s/@]{1,200}(?=@)`, "g"), "$1REDACTED")
+    .replace(new RegExp(`(${label})(?:(["'])(?![$\\s])[^"'\\n]+|(?![$<{(~-])[^\\s"'\`&;|)]+)`, "gi"), "$1$2REDACTED");
+}

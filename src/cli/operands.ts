@@ -1,0 +1,32 @@
+// POLICY comes first and may be left out. Whatever named a policy when it was required still does.
+import { statSync } from "node:fs";
+import { usageError } from "./failure.ts";
+
+type With<T> = [policy: string | undefined, rest: T];
+
+const hasPolicyName = (path: string): boolean => /^\S*(?:\.(?:rulesc?|policy|bin)|\/)$/.test(path);
+
+export function policyAndScript(first: string | undefined, second: string | undefined): With<string> {
+  if (second !== undefined) return [first, second];
+  if (first === undefined || (hasPolicyName(first) && statSync(first, { throwIfNoEntry: false })))
+    usageError("give a script, as one argument");
+  return [undefined, first];
+}
+
+/** `needed` says what the files are, if there must be one. */
+export function policyAndFiles(first: string | undefined, rest: string[], needed?: string): With<string[]> {
+  const isFile = (path: string): boolean =>
+    /^-$|\.(?:tests|jsonl|ndjson)$/.test(path) ||
+    (rest.length === 0 && !hasPolicyName(path) && !statSync(path, { throwIfNoEntry: false })?.isDirectory());
+  const [policy, files] = first !== undefined && isFile(first) ? [undefined, [first, ...rest]] : [first, rest];
+  if (needed !== undefined && files.length === 0) usageError(`give ${needed}`);
+  return [policy, files];
+}
+
+/** `argv` is the whole command line, since only that shows where `--` stood. */
+export function policyAndCommand(first: string | undefined, rest: string[], argv: readonly string[]): With<string[]> {
+  const isAfterDashes = argv.length - argv.indexOf("--") - 1 === rest.length + 1;
+  if (first !== undefined && isAfterDashes && !hasPolicyName(first)) return [undefined, [first, ...rest]];
+  if (rest.length === 0) usageError("give a command, after --");
+  return [first, rest];
+}

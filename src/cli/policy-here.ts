@@ -1,0 +1,29 @@
+// The layers of the working folder, for a command whose POLICY is left out.
+import { relative } from "node:path";
+import { printable } from "../base/printable.ts";
+import { projectLayerOf } from "../node/layers/folder.ts";
+import { layersFor, noticeFor, policyOfLayers } from "../node/layers/in-force.ts";
+import { shortPath, thisHome, thisPlaces } from "../node/machine.ts";
+import { projectAround } from "../node/project.ts";
+import type { Policy } from "../runtime/types.ts";
+import { printError } from "./output.ts";
+
+export const projectHere = (): string => projectAround(process.cwd(), thisHome()) ?? process.cwd();
+
+export function projectLayerHere(): string | undefined {
+  const folder = projectLayerOf(projectHere(), thisPlaces());
+  return folder && (relative(process.cwd(), folder) || ".");
+}
+
+export async function policyHere(project = projectHere()): Promise<Policy> {
+  const places = thisPlaces();
+  const layers = await layersFor(project, places);
+  const policy = policyOfLayers(layers, places);
+  const notice = noticeFor(layers);
+  if (notice !== undefined) printError(`warning: ${printable(notice)}`);
+  for (const { folder, heldBack } of layers) {
+    const why = heldBack === "locked" ? "as the managed layer says" : "until `rulesc trust`";
+    if (heldBack) printError(`note: only the restrictions of ${printable(shortPath(folder))} count, ${why}`);
+  }
+  return policy;
+}

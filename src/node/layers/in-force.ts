@@ -1,0 +1,111 @@
+// The policy in force: the managed layer, the user's and the project's, of which none weakens another.
+import { readFileSync } from "node:fs";
+import { sep } from "node:path";
+import { RulescError } from "../../base/errors.ts";
+import { adoptRuleSet, partsOf, ruleSetOf } from "../../runtime/policy.ts";
+import { loadPolicy } from "../../runtime/table/loader.ts";
+import type { Policy } from "../../runtime/types.ts";
+import { causeOf } from "../files.ts";
+import { type Places, shortPath } from "../machine.ts";
+import { type CompiledLayer, compiledLayer, type Part } from "./cache.ts";
+import {
+  fileNameOf,
+  hasRules,
+  type LayerFolder,
+  projectLayerOf,
+  readLayerFolder,
+  rulesIn,
+  TABLE_FILE,
+} from "./folder.ts";
+
+export interface Layer extends LayerFolder, CompiledLayer {
+  /** Why only its restrictions count, if that is so. */
+  heldBack: "untrusted" | "locked" | undefined;
+}
+
+/** It holds the content that the user has trusted. */
+export const trustFileOf = (layer: LayerFolder, own: string): string => `${own}${sep}trust${sep}${fileNameOf(layer)}`;
+
+export function isTrusted(layer: LayerFolder, own: string): boolean {
+  try {
+    return readFileSync(trustFileOf(layer, own)).equals(layer.content);
+  } catch {
+    return false;
+  }
+}
+
+function open(layer: LayerFolder, part: Part, own: string, afresh: boolean): CompiledLayer | Promise<CompiledLayer> {
+  const [file, another] = layer.files;
+  if (layer.kind === "project" || part !== "whole" || layer.fault || another || file?.name !== TABLE_FILE)
+    return compiledLayer(layer, part, own, afresh);
+  // An administrator's table thus owes nothing to a cache that the user can write.
+  try {
+    return { policy: loadPolicy(file.bytes), fault: undefined, warnings: [] };
+  } catch (error) {
+    return {
+      policy: undefined,
+      fault: `${shortPath(layer.folder + sep + file.name)}: ${causeOf(error)}`,
+      warnings: [],
+    };
+  }
+}
+
+/** The highest first. */
+export async function layersFor(project: string | undefined, places: Places, afresh = false): Promise<Layer[]> {
+  const { own, managed } = places;
+  const projectLayer = project === undefined ? undefined : projectLayerOf(project, places);
+  const folders = [
+    readLayerFolder("managed", rulesIn(managed)),
+    readLayerFolder("user", rulesIn(own)),
+    projectLayer === undefined ? undefined : readLayerFolder("project", projectLayer),
+  ];
+  const layers: Layer[] = [];
+  let isLocked = false;
+  for (const folder of folders) {
+    if (!folder) continue;
+    let heldBack: Layer["heldBack"];
+    if (isLocked) heldBack = "locked";
+    else if (folder.kind === "project" && !isTrusted(folder, own)) heldBack = "untrusted";
+    let compiled = await open(folder, heldBack ? "restrictions" : "whole", own, afresh);
+    // The last good table is of some other content than the one that was trusted.
+    if (folder.kind === "project" && !heldBack && compiled.fault !== undefined)
+      [heldBack, compiled] = ["untrusted", await open(folder, "restrictions", own, false)];
+    const { policy, fault, warnings } = compiled;
+    layers.push({ ...folder, policy, fault, warnings, heldBack });
+    if (folder.kind === "managed" && policy) isLocked = partsOf(policy).header.settings?.locksAllowRules ?? false;
+  }
+  return layers;
+}
+
+/** As in Codex, a later `network_rule` undoes an earlier one. Here a layer's restriction is never undone by another. */
+function keepingHostRestrictions(whole: Policy, policies: readonly Policy[]): Policy {
+  const settled = policies.map((policy) => new Map(partsOf(policy).views.flatMap(({ table }) => table.hosts())));
+  const isUndone = (host: string, own: (typeof settled)[number]): boolean =>
+    own.get(host) === "allow" && settled.some((other) => (other.get(host) ?? "allow") !== "allow");
+  if (!settled.some((own) => [...own.keys()].some((host) => isUndone(host, own)))) return whole;
+  const networkRules = policies.flatMap((policy, at) =>
+    ruleSetOf(partsOf(policy)).networkRules.filter(({ host }) => !isUndone(host, settled[at] ?? new Map())),
+  );
+  return adoptRuleSet({ ...ruleSetOf(partsOf(whole)), networkRules });
+}
+
+/** Throws `no-policy`, with the way to mend it. */
+export function policyOfLayers(layers: readonly Layer[], { own }: Places): Policy {
+  if (layers.every((layer) => !hasRules(layer) && layer.fault === undefined)) {
+    const message = `there is no policy in ${shortPath(rulesIn(own))}; \`rulesc install\` writes one`;
+    throw new RulescError("no-policy", message);
+  }
+  // The highest comes last, where its `host_executable` replaces that of another.
+  const policies = layers.toReversed().map(({ policy, fault }) => {
+    if (policy) return policy;
+    throw new RulescError("no-policy", `${fault}; mend or remove that, and check with \`rulesc doctor\``);
+  });
+  const whole = policies.reduce((base, top) => base.overlay(top));
+  return policies.length > 1 ? keepingHostRestrictions(whole, policies) : whole;
+}
+
+/** What the user must be told, though the call is judged. */
+export function noticeFor(layers: readonly Layer[]): string | undefined {
+  const fault = layers.find((layer) => layer.fault !== undefined)?.fault;
+  return fault && `${fault}. The last rules that compiled stay in force; see \`rulesc doctor\``;
+}
