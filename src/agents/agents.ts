@@ -38,11 +38,12 @@ function sendersOf(input: Input): Agent[] {
   const [asGemini, asQwen] = [event === undefined ? having(gemini, GEMINI_TOOLS) : [], having(qwen, QWEN_TOOLS)];
   if (tool === "web_fetch" && !hasMode) return [...asGemini, copilot];
   if (asGemini.length + asQwen.length > 0) return [...asGemini, ...asQwen];
-  if ("prompt_id" in input) return "tool_call_id" in input && "timestamp" in input ? [qwen] : [claude];
   if (/[\\/]\.factory[\\/]sessions[\\/]/.test(optionalText(input, "transcript_path") ?? "")) return [droid];
+  if ("prompt_id" in input) return "tool_call_id" in input && "timestamp" in input ? [qwen] : [claude];
   // Copilot CLI borrows Claude Code's form, with a time and without the mode.
   const isClaudes = toolNamed(CLAUDE_TOOLS, tool) || /^(?:bash|powershell|webfetch)$/i.test(tool);
-  const borrowing = !isClaudes ? [] : hasMode ? [claude] : "timestamp" in input ? [copilot] : [claude, copilot];
+  if (isClaudes && !hasMode && "timestamp" in input) return [copilot];
+  const borrowing = !isClaudes ? [] : hasMode ? [claude] : [claude, copilot];
   return [...borrowing, ...having(codex, CODEX_TOOLS), ...having(droid, DROID_TOOLS)];
 }
 

@@ -1,7 +1,7 @@
 // The input and the reply are those of Cline's `PreToolUse` hook file. Our plugin uses them too, and adds `cwd`.
 // A tool's input is as the model wrote it, and Cline runs many shapes of it: a bare text, a list, or an object.
 import { type Agent, badInput, type Input, objectOf, optionalText, textAt } from "../protocol.ts";
-import { callOf, type Deed, edits, fetches, patches, reads, searches } from "../tools.ts";
+import { callOf, type Deed, edits, fetches, patches, reads, searches, writes } from "../tools.ts";
 
 const MOST_COMMANDS = 64;
 
@@ -28,13 +28,15 @@ function runsCommands(input: unknown): Deed[] {
 
 const argsOf = (input: unknown): Input => objectOf(input, "the tool's input");
 
+const editsOrMakes = (args: Input): Deed => (args.old_text == null && args.insert_line == null ? writes : edits)(args);
+
 const TOOLS: Readonly<Record<string, (input: unknown) => Deed | Deed[]>> = {
   run_commands: runsCommands,
   fetch_web_content: (input) => ({
     hosts: [argsOf(input).requests].flat().flatMap((each) => fetches(argsOf(each)).hosts),
   }),
   read_files: (files) => reads({ files }),
-  editor: (input) => edits(argsOf(input)),
+  editor: (input) => editsOrMakes(argsOf(input)),
   apply_patch: (input) => patches(typeof input === "string" ? input : textAt(argsOf(input), "input")),
   search_codebase: () => searches({}, ""),
 };

@@ -1,4 +1,3 @@
-import { splitRoot } from "../../runtime/match/paths.ts";
 import { trimEnd } from "../../runtime/text.ts";
 import { type Agent, checkAddresses, hostOf, type Input, optionalText, textAt } from "../protocol.ts";
 import {
@@ -32,7 +31,7 @@ function hostsIn(args: Input): string[] {
 /** A relative path that is not there stands for any file of that name in the project, unless the edit makes the file. */
 const replaces: Tool = (args) => ({
   files: edits(args).files.map((file) =>
-    args.old_string === "" || splitRoot(file.path, "windows")[0] ? file : { ...file, fallback: "search" },
+    args.old_string === "" || /^(?:\/|[a-z]:[\\/])/i.test(file.path) ? file : { ...file, fallback: "search" },
   ),
 });
 
