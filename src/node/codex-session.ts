@@ -10,10 +10,11 @@ import { THIS_PLATFORM, thisPlace } from "./machine.ts";
 export function rulesOfSession(transcript: string | undefined): Policy | undefined {
   const found = findLayers({}, false);
   const options = { platform: THIS_PLATFORM, strict: true, place: thisPlace() };
+  const whole = compileInputs(found, options);
   // One broken file makes Codex drop them all.
-  if (hasErrors(found.diagnostics) || !compileInputs(found, options).ok) return undefined;
+  if (hasErrors(found.diagnostics) || !whole.ok) return undefined;
   const began = (transcript && statSync(transcript, { throwIfNoEntry: false })?.birthtimeMs) || Infinity;
   const rules = found.rules.filter(({ name }) => statSync(name).mtimeMs <= began);
-  const loaded = compileInputs({ ...found, rules }, options);
+  const loaded = rules.length === found.rules.length ? whole : compileInputs({ ...found, rules }, options);
   return loaded.ok && rules.length > 0 ? loaded.policy : undefined;
 }
