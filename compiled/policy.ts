@@ -506,6 +506,8 @@ interface Settings {
   harmlessEnv: string[];
   /** If present, an allowed script expands no other environment variable. */
   publicEnv?: string[];
+  /** In a managed layer: of the layers below it, only the restrictions count. */
+  locksAllowRules?: boolean;
   /** `entry` is all of `[programs.NAME]` as JSON text, if it says more than the other two fields can. */
   programs: { name: string; valueOptions: string[]; bundles: boolean; entry?: string }[];
 }

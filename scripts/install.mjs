@@ -7,8 +7,12 @@ const folder = process.argv[2] ?? ".";
 const changedAt = (file) => statSync(join(folder, file), { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 if (changedAt("node_modules/.package-lock.json") < changedAt("package-lock.json")) {
-  execSync("npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error", {
-    cwd: folder,
-    stdio: "inherit",
-  });
+  // Under `npm install --global .`, this inherits that command's settings.
+  execSync(
+    "npm ci --global=false --prefix=. --dry-run=false --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error",
+    {
+      cwd: folder,
+      stdio: "inherit",
+    },
+  );
 }

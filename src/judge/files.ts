@@ -43,6 +43,8 @@ export interface FileUse {
 export interface FileRuling {
   decision: Decision | undefined;
   reason: string | undefined;
+  /** The one that decides. */
+  rule?: Finding["rule"];
 }
 
 type Extent = Pick<PathEffect, "isTree" | "name">;
@@ -158,6 +160,7 @@ export function ruleOnFiles(policy: Policy, uses: readonly FileUse[], options: S
   if (deciding)
     return {
       decision,
+      rule: deciding.rule,
       reason: reasonOf({ finding: deciding, words: undefined }, { start, home: speller.home }, "the call"),
     };
   return limit === undefined ? NO_RULING : { decision: "prompt", reason: limit.replace("script", "call") };

@@ -116,7 +116,7 @@ test("inspect draws a tree, and --json gives the rule set", () => {
 test("every command has help with an example", () => {
   const names = [
     ...rulesc(".", "--help")
-      .stdout.split("Commands:")[1]
+      .stdout.split("Daily use:")[1]
       .matchAll(/^ {2}(?!help|rulesc)(\w+)/gm),
   ].map((match) => match[1]);
   assert.ok(names.includes("compile") && names.includes("check"));

@@ -59,6 +59,18 @@ test("it is the owner's alone, and holds no credential", () => {
   );
 });
 
+test("replay reads it, with the calls of file tools", () => {
+  const machine = machineOf();
+  machine.write(".rulesc/rules/b.rulesc", 'path_rule("**/.env", "forbidden")');
+  for (const file_path of [".env", "a.ts"])
+    machine.run("hook claude", {
+      input: JSON.stringify({ tool_name: "Read", tool_input: { file_path }, cwd: machine.project }),
+    });
+  machine.hook("look");
+  const { answers, skipped, unusedRulescRules } = JSON.parse(machine.succeed("replay --json"));
+  assert.equal([answers.allow, answers.none, answers.forbidden, skipped, unusedRulescRules], [1, 1, 1, 0, []]);
+});
+
 test("its size is capped", () => {
   const machine = machineOf();
   machine.hook(`look ${"a".repeat(100_000)}`);

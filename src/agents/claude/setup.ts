@@ -48,6 +48,7 @@ export const setup: Setup = {
   },
   gaps: [
     "no hook runs for a skill's own !`command`",
+    "Edit says whether a text is in a file before the hook runs, and so can probe a secret",
     "only a managed hook runs with --bare or --safe-mode, or in a project that sets disableAllHooks",
   ],
 };

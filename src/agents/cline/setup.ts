@@ -15,6 +15,7 @@ export const setup: Setup = {
     ),
   gaps: [
     "a plugin cannot ask, so a prompt is denied",
+    "a call is denied if the hook takes over 2.5 s, since Cline waits only 3 s",
     "only Cline's command line has been run, not its editor extension",
   ],
 };

@@ -30,7 +30,7 @@ export const setup: Setup = {
     ];
   },
   gaps: [
-    "a prompt that Codex's own rules cannot state is denied, not asked",
+    "a prompt that Codex's own rules cannot state, as for a file, is denied and not asked",
     "no hook runs for text typed into a running process",
     "no hook runs with --disable hooks, unless requirements.toml pins the feature",
     "a project's hook runs only once Codex trusts the project",

@@ -25,6 +25,7 @@ export function setupNamed(name: string, gaps: readonly string[]): Setup {
 }
 
 export const setup: Setup = setupNamed("opencode", [
-  "version 1 cannot ask, so a prompt is denied; and it loads no plugin with --pure",
-  "in version 2, a project's settings can remove the plugin",
+  "a prompt is denied, except in version 2 under ACP",
+  "version 1 loads no plugin with --pure",
+  "in version 2 a project's settings can remove the plugin, and the model can move the session out of the project",
 ]);

@@ -89,12 +89,13 @@ function keepingHostRestrictions(whole: Policy, policies: readonly Policy[]): Po
   return adoptRuleSet({ ...ruleSetOf(partsOf(whole)), networkRules });
 }
 
+export const noPolicyIn = ({ own }: Places): string =>
+  `there is no policy in ${shortPath(rulesIn(own))}; \`rulesc install\` writes one`;
+
 /** Throws `no-policy`, with the way to mend it. */
-export function policyOfLayers(layers: readonly Layer[], { own }: Places): Policy {
-  if (layers.every((layer) => !hasRules(layer) && layer.fault === undefined)) {
-    const message = `there is no policy in ${shortPath(rulesIn(own))}; \`rulesc install\` writes one`;
-    throw new RulescError("no-policy", message);
-  }
+export function policyOfLayers(layers: readonly Layer[], places: Places): Policy {
+  if (layers.every((layer) => !hasRules(layer) && layer.fault === undefined))
+    throw new RulescError("no-policy", noPolicyIn(places));
   // The highest comes last, where its `host_executable` replaces that of another.
   const policies = layers.toReversed().map(({ policy, fault }) => {
     if (policy) return policy;

@@ -234,7 +234,10 @@ export async function checkUp(agents: readonly Known[], site: Site): Promise<Che
   };
   const hooks = reports.agents.flatMap((agent) => agent.hooks);
   const isInstalled = readReceipt(site.places.own).size > 0;
-  if (isInstalled && installingProgram(site, "user").edits.some(({ path }) => path.endsWith(".cjs")))
+  if (
+    isInstalled &&
+    installingProgram(site, "user").edits.some(({ path, before, after }) => before && after && path.endsWith(".cjs"))
+  )
     notes.push("the hooks run another version of rulesc than this one; `rulesc install` makes them run this");
   return { ok: [...reports.layers, ...hooks].every(({ faults }) => faults.length === 0), ...reports, notes };
 }

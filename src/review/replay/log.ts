@@ -1,10 +1,12 @@
 // The lines of a file to replay: entries of `rulesc hook --log`, or one script a line.
 import { RulescError } from "../../base/errors.ts";
+import type { FileUse } from "../../judge/files.ts";
 import type { JudgeOptions } from "../../judge/types.ts";
 
 export interface LoggedCall extends JudgeOptions {
   script?: string | undefined;
   hosts?: readonly string[] | undefined;
+  files?: readonly FileUse[] | undefined;
 }
 
 /** A line of `rulesc hook --log`; `undefined` if it holds no call. */
@@ -16,16 +18,22 @@ function readLogLine(line: string): LoggedCall | undefined {
   return lastStart > 0 ? readEntry(line.slice(lastStart)) : undefined;
 }
 
+const isFileUse = ({ access, path, glob = "" }: FileUse): boolean =>
+  ["read", "write", "delete"].includes(access) && typeof path === "string" && typeof glob === "string";
+
 function readEntry(line: string): LoggedCall | undefined {
   try {
-    const { script, hosts = [], shell = "bash", cwd, project } = JSON.parse(line);
+    const { script, hosts = [], files, shell = "bash", cwd, project, cut } = JSON.parse(line);
     const isValid =
       Array.isArray(hosts) &&
       hosts.every((host) => typeof host === "string") &&
+      (files === undefined || files.every(isFileUse)) &&
+      !cut &&
       (shell === "bash" || shell === "powershell");
-    if (!isValid || (script === undefined ? hosts.length === 0 : typeof script !== "string")) return undefined;
+    if (!isValid || (script === undefined ? hosts.length === 0 && !files?.length : typeof script !== "string"))
+      return undefined;
     const isProject = typeof project === "string" && /^(?:[A-Za-z]:)?[\\/]/.test(project);
-    return { script, hosts, shell, ...(typeof cwd === "string" && { cwd }), ...(isProject && { project }) };
+    return { script, hosts, files, shell, ...(typeof cwd === "string" && { cwd }), ...(isProject && { project }) };
   } catch {
     return undefined;
   }

@@ -1,6 +1,7 @@
 // Tallies what a policy says of many calls. It keeps no call, so its memory does not grow with their number.
 import { assess } from "../../judge/assess.ts";
 import { ruleOnHost } from "../../judge/fetch.ts";
+import { type FileRuling, ruleOnFiles } from "../../judge/files.ts";
 import type { Rule } from "../../judge/rules.ts";
 import { strictestAnswer } from "../../judge/strictness.ts";
 import { partsOf, ruleSetOf } from "../../runtime/policy.ts";
@@ -34,8 +35,9 @@ export class Replay {
     if (rule) this.fired.add("host" in rule ? rule.host : rule);
   }
 
-  add({ script, hosts = [], ...options }: LoggedCall): void {
-    const rulings = hosts.map((host) => ruleOnHost(this.policy, host));
+  add({ script, hosts = [], files, ...options }: LoggedCall): void {
+    const rulings: FileRuling[] = hosts.map((host) => ruleOnHost(this.policy, host));
+    if (files) rulings.push(ruleOnFiles(this.policy, files, options));
     const decisions = rulings.map(({ decision }) => decision);
     for (const { rule } of rulings) this.note(rule);
     if (script !== undefined) {
