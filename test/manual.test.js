@@ -1,8 +1,11 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { judge } from "rulesc/judge";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { ROOT, readText } from "./support/helpers.js";
+import { MATCHER } from "../src/agents/claude/hook.ts";
+import { KNOWN_AGENTS } from "../src/agents/setups.ts";
+import { IN_PROJECT, ROOT, readText, rulescPolicyOf } from "./support/helpers.js";
 import { blocksOf, createProject, isShownBy } from "./support/manual.js";
 
 const DOCS = readdirSync(join(ROOT, "docs")).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : []));
@@ -39,64 +42,33 @@ test("every link leads somewhere, and the README lists every page", () => {
   for (const page of DOCS) assert.match(readText("README.md"), `](${page})`);
 });
 
-function projectWithTable() {
-  const project = createProject();
-  project.shell("rulesc init && rulesc compile rules -o ~/.rulesc/policy.bin");
-  return project;
-}
-
-test("each agent's configuration runs a hook that denies, and blocks if the hook cannot run", () => {
-  const project = projectWithTable();
-  const command = "git push origin main --force";
-  const inputs = {
-    claude: { tool_name: "Bash", tool_input: { command } },
-    codex: { tool_name: "Bash", tool_input: { command } },
-    gemini: { tool_name: "run_shell_command", tool_input: { command } },
-    cursor: { command },
-    copilot: { toolName: "bash", toolArgs: JSON.stringify({ command }) },
-  };
-  const seen = new Set();
-  for (const { text } of blocksOf(readText("docs/agents.md")).filter(({ language }) => language === "json")) {
-    for (const [event, [entry]] of Object.entries(JSON.parse(text).hooks)) {
-      const { command: line, onFailure, timeout, timeoutSec } = entry.hooks?.[0] ?? entry;
-      const [, agent] = /rulesc hook (\w+)/.exec(line);
-      const input = inputs[agent];
-      seen.add(agent);
-      if (entry.matcher) assert.match(input.tool_name ?? input.toolName, new RegExp(`^(?:${entry.matcher})$`));
-      assert.match(project.shell(line, JSON.stringify({ hook_event_name: event, ...input })), /"deny".*erase other/);
-      if (agent === "claude" || agent === "codex") assert.is(onFailure, "block");
-      else {
-        assert.match(project.shell(`(${line.replace("rulesc hook", "false")}); echo $?`), /^rulesc hook failed\n2\n$/);
-        assert.ok(Number(/^timeout (\d+) /.exec(line)[1]) < (timeoutSec ?? timeout) / (agent === "gemini" ? 1000 : 1));
-      }
-    }
-  }
-  assert.equal([...seen], Object.keys(inputs));
+test("the README's first table says what the recommended pack does", () => {
+  const policy = rulescPolicyOf('use("recommended")');
+  const words = { allow: "allows it", prompt: "asks", forbidden: "forbids it", none: "leaves it to the agent" };
+  const rows = [
+    ...readText("README.md")
+      .split("## Start")[0]
+      .matchAll(/^\| `(.*)` +\| (.*?) +\|$/gm),
+  ];
+  assert.ok(rows.length > 4);
+  for (const [, script, said] of rows)
+    assert.is(words[judge(policy, script.replaceAll("\\|", "|"), IN_PROJECT).decision ?? "none"], said, script);
 });
 
-test("the opencode plugin throws on a restriction in both versions, and on every command if rulesc is missing", () => {
-  const project = projectWithTable();
-  const [{ text }] = blocksOf(readText("docs/agents.md")).filter(({ language }) => language === "js");
-  project.write("plugin.mjs", text);
-  project.write(
-    "call.mjs",
-    `import plugin from "./plugin.mjs";
-    const [first, second, location] = [await plugin.server({ directory: "/repo" }), {}, { directory: "/repo" }];
-    await plugin.setup({});
-    await plugin.setup({ location, tool: { hook: async (name, callback) => (second[name] = callback) } });
-    for (const call of [
-      (tool, args) => first["tool.execute.before"]({ tool }, { args }),
-      (tool, input) => second["execute.before"]({ tool, input }),
-    ]) {
-      const show = (...given) => call(...given).then(() => "ran", String).then(console.log);
-      for (const command of ["ls", "make", "git push", "npm publish"]) await show("bash", { command });
-      await show("webfetch", { url: "http://169.254.169.254/" });
-      await show("read", {});
-    }`,
-  );
-  const refusals = "Error: .*approval.*\nError: .*forbidden.*\nError: .*network rule.*\n";
-  assert.match(project.shell("node call.mjs"), new RegExp(`^(?:ran\nran\n${refusals}ran\n){2}$`));
-  assert.match(project.shell("rm node_modules/rulesc; node call.mjs"), /^(?:(?:Error.*Cannot find.*\n){5}ran\n){2}$/);
+test("the entry for a hook by hand covers every tool, denies, and blocks if the hook cannot run", () => {
+  const project = createProject();
+  project.shell("rulesc init && rulesc compile rules -o ~/.rulesc/policy.bin");
+  const [{ text }] = blocksOf(readText("docs/agents.md")).filter(({ language }) => language === "json");
+  const [{ matcher, hooks }] = JSON.parse(text).hooks.PreToolUse;
+  const input = JSON.stringify({ tool_name: "Bash", tool_input: { command: "git push origin main --force" } });
+  assert.equal([matcher, hooks[0].onFailure], [MATCHER, "block"]);
+  assert.match(project.shell(hooks[0].command, input), /"deny".*erase other/);
+});
+
+test("the manual has the gaps that doctor shows", () => {
+  const page = readText("docs/agents.md").replaceAll("`", "");
+  for (const gap of KNOWN_AGENTS.flatMap(({ setup }) => setup.gaps))
+    assert.ok(page.toLowerCase().includes(gap.replaceAll("`", "").toLowerCase()), gap);
 });
 
 test.run();

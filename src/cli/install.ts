@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import type { Scope } from "../agents/setup.ts";
 import { KNOWN_AGENTS, type Known } from "../agents/setups.ts";
 import { printable } from "../base/printable.ts";
@@ -10,7 +11,7 @@ import { checkUp } from "../node/setup/checkup.ts";
 import { apply, type Change } from "../node/setup/edits.ts";
 import { planInstall, planUninstall, type Wishes } from "../node/setup/plans.ts";
 import { folderOf } from "../node/setup/policy.ts";
-import { isFound, thisSite } from "../node/setup/site.ts";
+import { isFound, isOnPath, launcherOf, thisSite } from "../node/setup/site.ts";
 import { didYouMean } from "../starlark/spelling.ts";
 import { ask, canAsk, requireConsent, showChanges } from "./consent.ts";
 import { showCheckup } from "./doctor.ts";
@@ -113,6 +114,10 @@ export async function install(names: string[], options: InstallOptions): Promise
   print(
     `Your rules are in ${printable(shortPath(folderOf(site, scope)))}. Start your agent anew, so that it loads the hook.`,
   );
+  if (!isOnPath("rulesc", site))
+    print(
+      `\`rulesc\` is not on your PATH. Add ${printable(shortPath(dirname(launcherOf(site, scope))))} to that, to use it anywhere.`,
+    );
   const hooks = checkup.agents.flatMap((agent) => agent.hooks);
   return Number(!isWhole || hooks.some((hook) => hook.scope === scope && hook.selfTest === "failed"));
 }

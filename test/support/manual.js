@@ -9,7 +9,7 @@ export const blocksOf = (markdown) =>
   [...markdown.matchAll(/^```(\w+)\n(.*?)^```$/gms)].map(([, language, text]) => ({
     language,
     text,
-    file: /^(?:#|\/\/) ([\w./-]+\.\w+)\n/.exec(text)?.[1],
+    file: /^(?:#|\/\/) ([\w./~-]+\.\w+)\n/.exec(text)?.[1],
   }));
 
 /** An empty project with rulesc installed, and a home of its own. */
@@ -30,8 +30,9 @@ export function createProject() {
     folder,
     shell,
     write(file, text) {
-      mkdirSync(dirname(join(folder, file)), { recursive: true });
-      writeFileSync(join(folder, file), text);
+      const path = file.startsWith("~/") ? join(HOME, file.slice(2)) : join(folder, file);
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, text);
     },
     /** What a terminal would show. A failure that the page does not show with `echo $?` adds a line. */
     replay(transcript) {

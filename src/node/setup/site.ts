@@ -61,14 +61,17 @@ export function isProgram(path: string): boolean {
   }
 }
 
-export function isFound(setup: Setup, { machine }: Site): boolean {
+/** npx puts a folder on `PATH` that the user's own shell lacks. */
+export function isOnPath(name: string, { machine }: Site): boolean {
   const endings = machine.system === "win32" ? [".exe", ".cmd"] : [""];
-  const folders = (machine.env.PATH ?? "").split(delimiter).filter(isAbsolute);
-  return (
-    existsSync(setup.folder(machine)) ||
-    folders.some((folder) => endings.some((ending) => isProgram(join(folder, setup.program + ending))))
-  );
+  const folders = (machine.env.PATH ?? "")
+    .split(delimiter)
+    .filter((folder) => isAbsolute(folder) && !/_npx/.test(folder));
+  return folders.some((folder) => endings.some((ending) => isProgram(join(folder, name + ending))));
 }
+
+export const isFound = (setup: Setup, site: Site): boolean =>
+  existsSync(setup.folder(site.machine)) || isOnPath(setup.program, site);
 
 /** A project that is the home folder has no files of its own. */
 export function filesOf(setup: Setup, { machine }: Site): Files {
