@@ -10,6 +10,7 @@ import type { HookLine, Machine } from "./setup.ts";
 
 /** It also tells our entries from all others, so it must never change. */
 export const FAILED = "rulesc: the hook failed; see rulesc doctor, or run rulesc install again";
+const NOTE = "Written by `rulesc install`; `rulesc uninstall` removes it.";
 const OWN_SECONDS = 20;
 
 export interface LineOptions {
@@ -57,12 +58,11 @@ export function hookLine({ agent, launcher, timeout, audits, approves }: LineOpt
  * for `RULESC_HOME`, or `undefined` for each user's default.
  */
 export function launcherText(node: string, main: string, own: string | undefined, system: System): string {
-  const note = "Written by `rulesc install`; `rulesc uninstall` removes it.";
   const lines =
     system === "win32"
       ? [
           "@echo off",
-          `rem ${note}`,
+          `rem ${NOTE}`,
           "setlocal",
           "chcp 65001 >nul",
           "set NODE_OPTIONS=",
@@ -71,7 +71,7 @@ export function launcherText(node: string, main: string, own: string | undefined
         ]
       : [
           "#!/bin/sh",
-          `# ${note}`,
+          `# ${NOTE}`,
           "unset NODE_OPTIONS NODE_EXTRA_CA_CERTS RULESC_HOME",
           ...(own === undefined ? [] : [`export RULESC_HOME=${inSh(own)}`]),
           `node=${inSh(node)}`,
@@ -82,7 +82,9 @@ export function launcherText(node: string, main: string, own: string | undefined
   return lines.map((line) => line + (system === "win32" ? "\r\n" : "\n")).join("");
 }
 
-const PLUGIN_HEADING = "// Written by `rulesc install`; `rulesc uninstall` removes it.\nconst HOOK = ";
+export const isOurLauncher = (text: string): boolean => text.slice(0, 100).includes(NOTE);
+
+const PLUGIN_HEADING = `// ${NOTE}\nconst HOOK = `;
 
 export const pluginText = (line: HookLine, code: string): string =>
   `${PLUGIN_HEADING}${JSON.stringify(line)};\n${code}`;

@@ -12,19 +12,18 @@ function programOf([first = "", ...rest]: readonly string[]): string {
   return /(?:^|\/)node(?:js)?$/.test(first) ? (rest.find((word) => !word.startsWith("-")) ?? "") : first;
 }
 
+const isCodex = ({ argv }: Process): boolean => /(?:^|\/)codex[^/]*$/.test(programOf(argv));
+const isGemini = ({ argv }: Process): boolean => /(?:^|\/)gemini(?:\.js)?$|\/gemini-cli\//.test(programOf(argv));
+
+/** Only a list that can be seen, and that has no Codex in it, says no. */
+export const mayBeUnderCodex = (ancestors: readonly Process[]): boolean =>
+  ancestors.length === 0 || ancestors.some(isCodex);
+
 /** Gemini CLI would wait for ever on an ask, and Codex would run what its rules should ask about. */
-export function isUnattended(agent: string, ancestors: Iterable<Process>, env: Machine["env"]): boolean {
-  if (agent !== "gemini" && agent !== "codex") return false;
-  for (const { argv, hasTerminal } of ancestors) {
-    const program = programOf(argv);
-    if (agent === "codex" && /(?:^|\/)codex[^/]*$/.test(program)) return argv.includes("--ignore-rules");
-    if (agent === "gemini" && /(?:^|\/)gemini(?:\.js)?$|\/gemini-cli\//.test(program))
-      return (
-        argv.some((word) => /^(?:-[a-z]?p|--prompt)(?:=|$)/.test(word)) ||
-        !hasTerminal ||
-        env.CI === "true" ||
-        env.GITHUB_ACTIONS === "true"
-      );
-  }
-  return false;
+export function isUnattended(agent: string, ancestors: () => readonly Process[], env: Machine["env"]): boolean {
+  if (agent === "codex") return ancestors().find(isCodex)?.argv.includes("--ignore-rules") ?? false;
+  const gemini = agent === "gemini" ? ancestors().find(isGemini) : undefined;
+  if (!gemini) return false;
+  const hasPrompt = gemini.argv.some((word) => /^(?:-[a-z]?p|--prompt)(?:=|$)/.test(word));
+  return hasPrompt || !gemini.hasTerminal || env.CI === "true" || env.GITHUB_ACTIONS === "true";
 }

@@ -45,6 +45,7 @@ export interface Hook {
 
 /** In `Found`: all of a file that held no value, and that a file had hooks before ours. */
 const [WHOLE_FILE, HAD_HOOKS] = ["(file)", "(other hooks)"];
+const MOST_HOOKS = 20;
 const BOM = "\ufeff";
 const endOf = (node: Node): number => node.offset + node.length;
 const spliced = (text: string, from: number, to: number, by = ""): string => text.slice(0, from) + by + text.slice(to);
@@ -165,29 +166,27 @@ function remove(text: string, node: Node): string {
   return comma === undefined ? rest : spliced(rest, comma, comma + 1);
 }
 
-function hookNodes(tree: Node | undefined, shape: Shape): (Hook & { node: Node; itemNode: Node })[] {
-  const events = (tree && findNodeAtLocation(tree, eventsAt(shape))?.children) ?? [];
-  return events.flatMap(({ children: [name, list] = [] }) =>
-    (list?.type === "array" ? (list.children ?? []) : []).flatMap((itemNode, at) =>
-      (findNodeAtLocation(itemNode, ["hooks"])?.children ?? [itemNode]).flatMap((node, inner) => {
+function hookNodes(text: string, shape: Shape): (Hook & { node: Node; itemNode: Node })[] {
+  const tree = treeOf(text);
+  const events = tree && (shape.isFlat ? tree : childOf(text, tree, "hooks", "object"));
+  const hooks = (events?.children ?? []).flatMap(({ children: [name, list] = [] }) =>
+    (list?.type === "array" ? (list.children ?? []) : []).flatMap((itemNode, at) => {
+      const item = getNodeValue(itemNode);
+      return (findNodeAtLocation(itemNode, ["hooks"])?.children ?? [itemNode]).flatMap((node, inner) => {
         const command = findNodeAtLocation(node, ["command"])?.value;
         if (typeof command !== "string") return [];
-        const item = getNodeValue(itemNode);
-        return {
-          event: name?.value,
-          command,
-          item,
-          position: [at, inner] as Hook["position"],
-          isOurs: command.includes(FAILED),
-          node,
-          itemNode,
-        };
-      }),
-    ),
+        const position: Hook["position"] = [at, inner];
+        return { event: name?.value, command, item, position, isOurs: command.includes(FAILED), node, itemNode };
+      });
+    }),
   );
+  const named = hooks.filter(({ command }) => command.includes("rulesc"));
+  if (named[MOST_HOOKS]) refuse(text, named[MOST_HOOKS].node.offset, `more than ${MOST_HOOKS} hooks name rulesc`);
+  for (const { event } of named) childOf(text, events as Node, event, "array");
+  return hooks;
 }
 
-export const hooksIn = (text: string, shape: Shape): Hook[] => hookNodes(treeOf(text), shape);
+export const hooksIn = (text: string, shape: Shape): Hook[] => hookNodes(text, shape);
 
 /** Someone may have put a hook of their own into our item. */
 const isAlone = ({ node, itemNode }: { node: Node; itemNode: Node }): boolean =>
@@ -206,7 +205,7 @@ function tidy(text: string, path: string[], found: Found): string {
 type Choice = (hook: Hook, at: number, ours: Hook[]) => boolean;
 
 function without(text: string, isUnwanted: Choice, shape: Shape, found: Found): string {
-  const hook = hookNodes(treeOf(text), shape)
+  const hook = hookNodes(text, shape)
     .filter(({ isOurs }) => isOurs)
     .find(isUnwanted);
   if (!hook) return text;
@@ -240,7 +239,7 @@ export function withEntries(given: string, entries: Entries, shape: Shape, found
   const events = eventsAt(shape);
   for (const [event, item] of Object.entries(entries)) {
     const hasList = childOf(text, findNodeAtLocation(root(), events) as Node, event, "array");
-    const old = hookNodes(root(), shape).find((hook) => hook.isOurs && hook.event === event);
+    const old = hookNodes(text, shape).find((hook) => hook.isOurs && hook.event === event);
     if (old && isAlone(old)) {
       const { itemNode } = old;
       const indent = isSpread(text, itemNode) ? indentAt(text, itemNode.offset) : undefined;
@@ -263,7 +262,7 @@ export function withoutEntries(given: string, shape: Shape, found: Found): strin
     const tree = treeOf(text) as Node;
     const added = found[key] === null ? findNodeAtLocation(tree, [key])?.parent : undefined;
     // Hooks that have come since need it too.
-    if (added && (HAD_HOOKS in found || hookNodes(tree, shape).length === 0)) text = remove(text, added);
+    if (added && (HAD_HOOKS in found || hookNodes(text, shape).length === 0)) text = remove(text, added);
   }
   text = tidy(text, [], found);
   const old = found[WHOLE_FILE];

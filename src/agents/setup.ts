@@ -12,6 +12,7 @@ export interface Machine {
   root: string;
   /** A settings file's value; `undefined` if it is missing or broken. */
   settingsIn(file: string): unknown;
+  filesIn(folder: string): string[];
 }
 
 export interface HookLine {

@@ -25,17 +25,26 @@ export function proseHoldsCredential(text: string): boolean {
   return KNOWN_FORM.test(text);
 }
 
-/** Every pattern above needs one of these. To compile them for a text that has none would slow every hook call. */
-const HINT =
-  /pass|secret|token|key|bearer|authoriz|curl|mysql|:\/\/|gh._|github_|glpat|sk-|_live_|xox|A.IA|AIza|npm_|hf_|eyJ/i;
+/** A log takes more for a secret than `lint` does, since there a mistake costs nothing. */
+const WIDER_LABEL = [
+  `(?:${NAME}\\w{0,30}|_(?:pass|pwd|key)|\\bcookie)\\\\?["']? {0,3}[:=] {0,3}`,
+  `(?:--[\\w-]{0,20}|aws_\\w{0,20})${NAME} {1,9}`,
+  "\\bauthorization: {0,3}(?:(?:basic|token|bearer) )?|\\bbearer ",
+  `\\bcurl\\b.{0,200}? (?:-u ?|--user[ =])["']?[^\\s:]{1,80}:`,
+  "\\b(?:sshpass|login)\\b.{0,200}? -p ?|\\bmysql\\w{0,9}\\b.{0,200}? -p|\\bredis-cli\\b.{0,200}? -a ",
+].join("|");
 
-/** With `REDACTED` for what looks like a credential, so that a script still reads as it did. In doubt, it masks. */
+/** Every pattern needs one of these. To compile them for a text that has none would slow every hook call. */
+const HINT =
+  /pass|pwd|secret|token|key|bearer|authoriz|cookie|curl|mysql|login|redis|:\/\/|gh._|github_|glpat|sk-|_live_|xox|A.IA|AIza|npm_|hf_|eyJ/i;
+
+/** With `REDACTED` for what looks like a credential, so that a script still reads as it did. */
 export function masked(text: string): string {
   if (!HINT.test(text)) return text;
-  const label = `${LABEL}|(?:${NAME}\\w{1,30}|_(?:pass|key))=|\\bbearer |\\bsshpass -p `;
+  const value = `(\\\\?["'])(?![$\\s])(?:(?!\\2).)+|(?![$<{(~\\\\-])[^\\s"'\`&;|)]+`;
   return text
     .replace(/(-----BEGIN [A-Z ]{0,20})PRIVATE KEY-*(?:[^"'-]|-(?!----END))*/g, "$1REDACTED\n")
     .replace(new RegExp(`(?:${KNOWN_FORM.source})[\\w.-]*`, "g"), "REDACTED")
-    .replace(new RegExp(`(${USER_IN_URL})[^\\s/@]{1,200}(?=@)`, "g"), "$1REDACTED")
-    .replace(new RegExp(`(${label})(?:(["'])(?![$\\s])[^"'\\n]+|(?![$<{(~-])[^\\s"'\`&;|)]+)`, "gi"), "$1$2REDACTED");
+    .replace(new RegExp(`(${USER_IN_URL}|https?://(?=[\\w-]{16,200}@))[^\\s/]{1,200}(?=@)`, "g"), "$1REDACTED")
+    .replace(new RegExp(`(${WIDER_LABEL})(?:${value})`, "gi"), "$1$2REDACTED");
 }

@@ -61,7 +61,7 @@ function linesOfEdit(edit: Edit): string[] {
 
 export function showChanges(changes: readonly Change[]): void {
   for (const { title, edits, notes, fault } of changes) {
-    const distinct = [...new Map(edits.map((edit) => [edit.summary ?? edit.path, edit])).values()];
+    const distinct = edits.filter(({ summary }, at) => summary === undefined || summary !== edits[at - 1]?.summary);
     const lines = [
       ...distinct.flatMap(linesOfEdit),
       ...notes.map((note) => `  note: ${printable(note)}`),

@@ -1,7 +1,8 @@
 import { KNOWN_AGENTS } from "../agents/setups.ts";
 import { printable } from "../base/printable.ts";
 import { shortPath } from "../node/machine.ts";
-import { type AgentReport, type Checkup, checkUp, type HookReport, type LayerReport } from "../node/setup/checkup.ts";
+import { type AgentReport, type Checkup, checkUp, type LayerReport } from "../node/setup/checkup.ts";
+import type { HookReport } from "../node/setup/hook-check.ts";
 import { thisSite } from "../node/setup/site.ts";
 import { print } from "./output.ts";
 import { paint, printJson } from "./terminal.ts";
@@ -18,7 +19,7 @@ const linesOfFindings = ({ faults, notes }: Pick<HookReport, "faults" | "notes">
 function linesOfLayer(report: LayerReport, detail: Detail): string[] {
   const { layer, folder, sources, hash, trusted } = report;
   const facts = [
-    `${shortPath(folder)}: ${sources.join(", ")}${trusted ? "; trusted" : ""}`,
+    `${shortPath(folder)}: ${sources.join(", ") || "no rules"}${trusted ? "; trusted" : ""}`,
     ...(detail === "full" ? [hash] : []),
   ];
   return [paint("bold", `The ${layer} layer`), ...indented("", facts), ...linesOfFindings(report)];

@@ -2,7 +2,7 @@
 import { statSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { answerTo, type HookOptions, type Outcome } from "../agents/answer.ts";
-import { isUnattended } from "../agents/launch.ts";
+import { isUnattended, mayBeUnderCodex } from "../agents/launch.ts";
 import type { Agent, Call, HookEvent } from "../agents/protocol.ts";
 import { ancestors } from "../node/ancestors.ts";
 import { projectLayerOf } from "../node/layers/folder.ts";
@@ -39,11 +39,19 @@ interface Opened {
   notice?: string | undefined;
 }
 
-function projectOf({ project, cwd }: Call, { projectVariable }: Agent, home: string | undefined): string | undefined {
+function projectOf(
+  { project, cwd }: Call,
+  { projectVariable }: Agent,
+  { name, home }: RulingOptions,
+): string | undefined {
   const named = [projectVariable && process.env[projectVariable], project].find(
     (folder) => folder && isAbsolute(folder),
   );
-  return named ?? (cwd === undefined ? undefined : projectAround(cwd, home));
+  const ofCall = named ?? (cwd === undefined ? undefined : projectAround(cwd, home));
+  // Codex's model chooses the call's folder, and must not choose the project with it. The hook's own is the conversation's.
+  const started = name === "codex" ? projectAround(process.cwd(), home) : ofCall;
+  if (started === undefined || started === ofCall) return ofCall;
+  return mayBeUnderCodex(ancestors()) || projectLayerOf(started, thisPlaces()) ? started : ofCall;
 }
 
 async function openNamed(path: string, findProject: () => string | undefined): Promise<Opened> {
@@ -54,12 +62,8 @@ async function openNamed(path: string, findProject: () => string | undefined): P
   return { policy, project: partsOf(policy).needsJudge ? findProject() : undefined };
 }
 
-async function openInForce(agent: string, ofCall: string | undefined): Promise<Opened> {
+async function openInForce(project: string | undefined): Promise<Opened> {
   const places = thisPlaces();
-  // Codex's model chooses the call's folder, and must not leave the project's rules behind with it. The hook's own is
-  // the conversation's.
-  const started = agent === "codex" ? projectAround(process.cwd(), places.home) : undefined;
-  const project = started !== undefined && started !== ofCall && projectLayerOf(started, places) ? started : ofCall;
   const layers = await layersFor(project ?? projectAround(process.cwd(), places.home), places);
   const others = layers.filter(({ kind, heldBack }) => kind !== "project" || !heldBack);
   return {
@@ -88,7 +92,7 @@ async function outcomeOf(
   const without = trusted && answerTo(call, event, agent, trusted, options);
   if (without?.decision === "forbidden") return without;
 
-  if (!given.isHeadless && isUnattended(given.name, ancestors(), process.env))
+  if (!given.isHeadless && isUnattended(given.name, ancestors, process.env))
     return answerTo(call, event, agent, policy, { ...options, isHeadless: true });
   if (given.name !== "codex" || given.policy !== undefined || event !== "tool") return outcome;
   const codexRules = (await import("../node/codex-session.ts")).rulesOfSession(given.transcript);
@@ -102,10 +106,8 @@ export async function ruleOnCalls(
   agent: Agent,
   given: RulingOptions,
 ): Promise<Ruled[]> {
-  const findProject = (): string | undefined => calls[0] && projectOf(calls[0], agent, given.home);
-  const opened = await (given.policy === undefined
-    ? openInForce(given.name, findProject())
-    : openNamed(given.policy, findProject));
+  const findProject = (): string | undefined => calls[0] && projectOf(calls[0], agent, given);
+  const opened = await (given.policy === undefined ? openInForce(findProject()) : openNamed(given.policy, findProject));
   const results: Ruled[] = [];
   for (const call of calls) {
     const { decision, reason, answer } = await outcomeOf(call, event, agent, opened, given);

@@ -9,9 +9,10 @@ import { causeOf } from "../node/files.ts";
 import { shortPath } from "../node/machine.ts";
 import { checkUp } from "../node/setup/checkup.ts";
 import { apply, type Change } from "../node/setup/edits.ts";
-import { planInstall, planUninstall, type Wishes } from "../node/setup/plans.ts";
+import { planInstall, type Wishes } from "../node/setup/install-plan.ts";
 import { folderOf } from "../node/setup/policy.ts";
 import { isFound, isOnPath, launcherOf, thisSite } from "../node/setup/site.ts";
+import { planUninstall } from "../node/setup/uninstall-plan.ts";
 import { didYouMean } from "../starlark/spelling.ts";
 import { ask, canAsk, requireConsent, showChanges } from "./consent.ts";
 import { showCheckup } from "./doctor.ts";
@@ -111,9 +112,11 @@ export async function install(names: string[], options: InstallOptions): Promise
 
   const checkup = await checkUp(agents, site);
   showCheckup(checkup, "brief");
-  print(
-    `Your rules are in ${printable(shortPath(folderOf(site, scope)))}. Start your agent anew, so that it loads the hook.`,
-  );
+  const next =
+    checkup.ok && isWhole
+      ? "Start your agent anew, so that it loads the hook."
+      : "The guard is not on everywhere yet: see above.";
+  print(`Your rules are in ${printable(shortPath(folderOf(site, scope)))}. ${next}`);
   if (!isOnPath("rulesc", site))
     print(
       `\`rulesc\` is not on your PATH. Add ${printable(shortPath(dirname(launcherOf(site, scope))))} to that, to use it anywhere.`,

@@ -1,15 +1,22 @@
 // POLICY comes first and may be left out. Whatever named a policy when it was required still does.
-import { statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { isRuleFileName } from "../compiler/source-names.ts";
 import { usageError } from "./failure.ts";
 
 type With<T> = [policy: string | undefined, rest: T];
+
+/** No command starts with a folder of rules, or with a file that cannot be run. */
+function isNoProgram(path: string): boolean {
+  if (!existsSync(path)) return false;
+  const stats = statSync(path);
+  return stats.isDirectory() ? readdirSync(path).some(isRuleFileName) : stats.isFile() && (stats.mode & 0o111) === 0;
+}
 
 const hasPolicyName = (path: string): boolean => /^\S*(?:\.(?:rulesc?|policy|bin)|\/)$/.test(path);
 
 export function policyAndScript(first: string | undefined, second: string | undefined): With<string> {
   if (second !== undefined) return [first, second];
-  if (first === undefined || (hasPolicyName(first) && statSync(first, { throwIfNoEntry: false })))
-    usageError("give a script, as one argument");
+  if (first === undefined || isNoProgram(first)) usageError("give a script, as one argument");
   return [undefined, first];
 }
 
@@ -26,7 +33,8 @@ export function policyAndFiles(first: string | undefined, rest: string[], needed
 /** `argv` is the whole command line, since only that shows where `--` stood. */
 export function policyAndCommand(first: string | undefined, rest: string[], argv: readonly string[]): With<string[]> {
   const isAfterDashes = argv.length - argv.indexOf("--") - 1 === rest.length + 1;
-  if (first !== undefined && isAfterDashes && !hasPolicyName(first)) return [undefined, [first, ...rest]];
+  if (first !== undefined && isAfterDashes && !hasPolicyName(first) && !isNoProgram(first))
+    return [undefined, [first, ...rest]];
   if (rest.length === 0) usageError("give a command, after --");
   return [first, rest];
 }

@@ -2,7 +2,7 @@
 import { relative } from "node:path";
 import { printable } from "../base/printable.ts";
 import { projectLayerOf } from "../node/layers/folder.ts";
-import { layersFor, noPolicyIn, noticeFor, policyOfLayers } from "../node/layers/in-force.ts";
+import { isEmpty, layersFor, noPolicyIn, noticeFor, policyOfLayers } from "../node/layers/in-force.ts";
 import { shortPath, thisHome, thisPlaces } from "../node/machine.ts";
 import { projectAround } from "../node/project.ts";
 import type { Policy } from "../runtime/types.ts";
@@ -20,7 +20,7 @@ export async function policyHere(project = projectHere()): Promise<Policy> {
   const places = thisPlaces();
   const layers = await layersFor(project, places);
   // As before there were layers, to name no policy where there is none is bad usage.
-  if (layers.length === 0) usageError(`name a policy, since ${noPolicyIn(places)}`);
+  if (isEmpty(layers)) usageError(`name a policy, since ${noPolicyIn(places)}`);
   const policy = policyOfLayers(layers, places);
   const notice = noticeFor(layers);
   if (notice !== undefined) printError(`warning: ${printable(notice)}`);

@@ -19,8 +19,7 @@ import { RulescError } from "../base/errors.ts";
 import { causeOf, errorCode } from "./files.ts";
 import { resolveLinks } from "./resolve-path.ts";
 
-/** `mode` is for a new file. */
-export type Output = [path: string, content: Uint8Array | string, mode?: number | undefined];
+export type Output = [path: string, content: Uint8Array | string];
 
 const TEMPORARY = /^\.rulesc-(\d+)-[a-z\d]*\.tmp$/;
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
@@ -32,9 +31,14 @@ export function targetOf(path: string): string {
     : resolveLinks(isAbsolute(path) ? path : process.cwd() + sep + path);
 }
 
+let isPuttingOff = false;
+
 /** A signal with a listener waits for the event loop, so it cannot end the process between a write and its rename. */
 function putOffSignals(): void {
+  if (isPuttingOff) return;
+  isPuttingOff = true;
   const stopListening = (): void => {
+    isPuttingOff = false;
     for (const signal of SIGNALS) process.off(signal, raise);
   };
   function raise(signal: NodeJS.Signals): void {
@@ -81,7 +85,7 @@ function copyOwnerAndMode(old: Stats, path: string): boolean {
 }
 
 /** Writes the content beside its target, and gives the step that puts it in place. */
-function stage([path, content, mode]: Output, temporaries: string[], folders: Set<string>): () => void {
+function stage([path, content]: Output, temporaries: string[], folders: Set<string>): () => void {
   const old = statSync(path, { throwIfNoEntry: false });
   if (old && !old.isFile()) {
     // A device such as /dev/null must not be replaced; a folder fails here, before anything is renamed.
@@ -95,7 +99,7 @@ function stage([path, content, mode]: Output, temporaries: string[], folders: Se
   if (folders.size < folders.add(folder).size) removeLeftovers(folder);
   const temporary = join(folder, `.rulesc-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
   temporaries.push(temporary);
-  writeFileSync(temporary, content, { flag: "wx", flush: true, mode: old?.mode ?? mode });
+  writeFileSync(temporary, content, { flag: "wx", flush: true, mode: old?.mode });
   if (!old || copyOwnerAndMode(old, temporary)) return () => renameSync(temporary, target);
   // Someone else's file keeps its owner only if it is written in place.
   accessSync(target, constants.W_OK);

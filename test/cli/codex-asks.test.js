@@ -92,7 +92,7 @@ test("rules that came after the conversation began do not count", () => {
 });
 
 testIf(fs.existsSync("/proc/self/cmdline"), "Linux")(
-  "a prompt is denied under an agent that was started so that it will not ask",
+  "the hook sees where its agent was started, and whether it will ask",
   () => {
     const { machine, inputOf } = installed();
     const parent = `const [, , name] = process.argv;
@@ -101,6 +101,8 @@ testIf(fs.existsSync("/proc/self/cmdline"), "Linux")(
     const under = (line, input) => machine.shell(`${process.execPath} ../${line}`, input).stdout;
     assert.is(under("codex codex exec go", inputOf("ship a")), "");
     assert.match(under("codex codex exec go --ignore-rules", inputOf("ship a")), '"deny"');
+    machine.write(".rulesc/rules/b.rulesc", 'path_rule("/**", "forbidden", access = "write", unless = "./**")');
+    assert.match(under("codex codex", inputOf("touch a", { cwd: "/var/lib" })), '"deny"');
     const call = {
       hook_event_name: "BeforeTool",
       tool_name: "run_shell_command",

@@ -70,7 +70,20 @@ const BREAKAGES = [
   ["claude", writing(SETTINGS, "{}"), "is gone"],
   ["claude", writing(SETTINGS, "{"), "settings.json:1: this is not JSON"],
   ["claude", replacing(SETTINGS, "{", "{ // mine"), "because it has comments"],
-  ["claude", replacing(SETTINGS, "Bash|", ""), "does not cover every tool"],
+  ["claude", replacing(SETTINGS, "Bash|", ""), "is not the one that this rulesc writes"],
+  ["claude", replacing(SETTINGS, '"timeout"', '"async": true, "timeout"'), "its PreToolUse entry"],
+  ["claude", replacing(SETTINGS, /\}\s*$/, ', "hooks": {}}'), "stands twice"],
+  ["claude", writing(SETTINGS, settingsWith("rulesc hook claude").replace("Bash", "Read")), "leaves out the shell"],
+  [
+    "claude",
+    writing(SETTINGS, settingsWith("rulesc hook claude").replace("Pre", "Post")),
+    "that was installed here is gone",
+  ],
+  [
+    "cursor",
+    replacing(".cursor/hooks.json", /(beforeReadFile.*?hook cursor)/s, "$1 --audit"),
+    "its beforeReadFile entry",
+  ],
   [
     "claude",
     writing("project/.claude/settings.local.json", '{"disableAllHooks":true}'),
@@ -107,6 +120,7 @@ test("a hook that does nothing fails even under a policy that forbids nothing", 
   const machine = installed([...AGENTS.keys()].join(" "), "");
   const outcomes = () => new Set(checkUp(machine).agents.map(({ hooks }) => hooks[0].selfTest));
   assert.equal(outcomes(), new Set(["passed"]));
+  assert.match(checkUp(machine).notes.join(), "restricts nothing");
   machine.write(".rulesc/bin/rulesc", "");
   assert.equal(outcomes(), new Set(["failed"]));
 });
@@ -117,6 +131,13 @@ test("--yes does not trust the hook in Codex, and new prompts are noticed", () =
   const { ok, agent } = checkUp(machine, "codex");
   assert.equal([ok, agent.hooks[0].trusted, agent.hooks[0].selfTest], [false, false, "passed"]);
   assert.match(agent.hooks[0].notes.join(), "out of date");
+});
+
+test("a folder that holds only a misnamed file is shown", () => {
+  assert.match(
+    machineWith({ "project/.rulesc/rules/team.rule": POLICY }).succeed("doctor"),
+    /no rules.*team\.rule: this file is passed over/s,
+  );
 });
 
 test("an audit is not called a guard", () => {

@@ -27,6 +27,25 @@ test("what looks like a credential is masked, and all else stays", () => {
       "mysql -u me -p@ db",
     ],
     ...[`echo '{"password": "@"}' > a`, "echo ghp_@ | gh auth login", "sshpass -p @ ssh a"],
+    ...[
+      'curl -d "{\\"password\\":\\"@\\"}" b',
+      'curl -H "X-Api-Key:@" b',
+      'curl -H "Authorization: @" b',
+      'curl -H "Cookie: s=@" b',
+    ],
+    ...[
+      "curl -uadmin:@ b",
+      "aws configure set aws_secret_access_key @ -v",
+      "docker login -p @ b",
+      "redis-cli -a @ ping",
+    ],
+    ...[
+      "MYSQL_PWD=@ make",
+      "git clone https://@@a.test/x",
+      "tool --password  @ -v",
+      "echo password = @ > a",
+      "curl https://u:p@a.test@@a.test/x",
+    ],
     "echo '-----BEGIN RSA PRIVATE KEY-----\n@\n@\n-----END RSA PRIVATE KEY-----' > a",
   ];
   for (const form of forms) {

@@ -127,12 +127,20 @@ test("a folder may hold a table, of which only the restrictions count beside sou
   const machine = machineWith({ ".rulesc/rules/policy.bin": table });
   assert.is(kinds(machine, "wipe", "look"), "deny allow");
   assert.not(machine.has(".rulesc/cache"));
+  machine.write(".rulesc/rules/rulesc.toml", '[shell]\nharmless_env = ["MODE"]');
+  assert.is(kinds(machine, "MODE=1 look"), "allow");
   machine.write(".rulesc/rules/b.rules", 'prefix_rule(["peek"])');
   assert.is(kinds(machine, "wipe", "look", "peek"), "deny - allow");
   assert.match(
     machineWith({ ".rulesc/rules/policy.bin": table.subarray(0, 99) }).hook("look"),
     /^deny .*policy\.bin: not a usable table/,
   );
+});
+
+test("a layer that is a link to nowhere is a fault, and not an absence", () => {
+  const machine = machineWith({ [PROJECT]: RULES, ".rulesc/": "" });
+  fs.symlinkSync("unmounted", machine.path(".rulesc/rules"));
+  assert.match(machine.hook("other"), /^deny .*rules: cannot read this/);
 });
 
 test("RULESC_HOME moves the user's layer", () => {
@@ -314,6 +322,8 @@ test("the other commands work on the policy in force", () => {
   assert.match(machine.succeed("inspect"), /^4 rules/);
   assert.match(machine.succeed("test a.tests b.tests"), "2 passed");
   assert.match(machine.succeed("approve -- ship it"), '"ask"');
+  machine.write("project/team/a.rules", 'prefix_rule(["ship"], "forbidden")');
+  assert.match(machine.succeed("approve -- team ship it"), '"reject"');
   assert.match(machine.succeed("catalog deployctl"), "-r");
   assert.match(machine.succeed("diff old.rules"), /none -> prompt +ship/);
   assert.match(machine.run("lint").stdout, "b.rules:2");
@@ -323,6 +333,7 @@ test("the other commands work on the policy in force", () => {
   for (const args of [
     "explain",
     "explain old.rules",
+    "explain team",
     "test",
     "test old.rules",
     "approve old.rules",

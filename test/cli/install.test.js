@@ -29,7 +29,8 @@ test("every agent has a set-up", () => {
 test("one command guards each agent, with no PATH; a missing program blocks; and uninstall leaves only the rules", () => {
   const machine = machineWith();
   const before = machine.snapshot();
-  machine.succeed(`install ${ALL} --yes --trust-hook`);
+  const { status, stderr } = machine.run(`install ${ALL} --yes --trust-hook`);
+  assert.equal([status, stderr], [0, ""]);
   assert.match(machine.read(".rulesc/rules/policy.rulesc"), /^use\("recommended"\)$/m);
   assert.is(machine.run("doctor").status, 0);
   const installed = machine.snapshot(".rulesc/cache");
@@ -217,6 +218,42 @@ test("a project's variables choose neither the hook's code nor its rules", () =>
   machine.succeed("install claude -y");
   const variables = { NODE_OPTIONS: "--require ./a.cjs", RULESC_HOME: machine.path("project/own") };
   assert.match(machine.shell(commandIn(machine), callOf(machine, "claude", "rm a"), variables).stdout, '"deny"');
+});
+
+test("nothing that is not ours goes from a home that holds other things", () => {
+  const machine = machineWith({
+    "tools/lib/py/a.cjs": "a",
+    "tools/cache/b.db": "b",
+    "tools/bin/rulesc": "mine",
+    kept: "c",
+  });
+  fs.symlinkSync(machine.path("kept"), machine.path("tools/lib/link.cjs"));
+  machine.env.RULESC_HOME = machine.path("tools");
+  assert.match(machine.run("install claude -y").stderr, "did not write this file");
+  fs.rmSync(machine.path("tools/bin"), { recursive: true });
+  const before = machine.snapshot();
+  machine.succeed("install claude -y");
+  machine.succeed("uninstall -y");
+  assert.equal(machine.snapshot("tools/rules"), before);
+});
+
+test("uninstall removes nothing through a link", () => {
+  const machine = machineWith({ ...SMALL, "project/.codex/rules/": "" });
+  machine.succeed("install codex gemini -y");
+  fs.symlinkSync(machine.path(".codex/rules/rulesc.rules"), machine.path("project/.codex/rules/rulesc.rules"));
+  machine.succeed("uninstall --project -y");
+  assert.ok(machine.has(".codex/rules/rulesc.rules"));
+  fs.renameSync(machine.path(".gemini/settings.json"), machine.path("gemini.json"));
+  fs.symlinkSync("../gemini.json", machine.path(".gemini/settings.json"));
+  machine.succeed("uninstall -y");
+  assert.is(machine.read(".gemini/settings.json"), "{}\n");
+});
+
+test("a second run mends a launcher that cannot be run, and says when it ends an audit", () => {
+  const machine = machineWith(SMALL);
+  machine.succeed("install claude -y --audit");
+  fs.chmodSync(machine.path(".rulesc/bin/rulesc"), 0o644);
+  assert.match(machine.succeed("install claude -y"), /this ends the audit.*Claude Code: guarded/s);
 });
 
 test("a moved home is guarded too", () => {

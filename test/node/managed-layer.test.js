@@ -4,7 +4,10 @@ import { toBytes } from "rulesc";
 import { judge } from "rulesc/judge";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { encodeEntry } from "../../src/node/layers/cache.ts";
 import { layersFor, policyOfLayers } from "../../src/node/layers/in-force.ts";
+import { apply } from "../../src/node/setup/edits.ts";
+import { sealing } from "../../src/node/setup/policy.ts";
 import { rulescPolicyOf } from "../support/helpers.js";
 import { machineWith } from "../support/machine.js";
 
@@ -37,6 +40,22 @@ test("only a managed layer can switch off what loosens below it, as sources or a
   assert.is(await answersWith({ "m.rulesc": MANAGED, "rulesc.toml": LOCK }), locked);
   assert.is(await answersWith({ "policy.bin": toBytes(rulescPolicyOf(MANAGED, { settings: LOCK })) }), locked);
   assert.is(await answersWith({ "rulesc.toml": LOCK }), "- - - - - prompt -");
+});
+
+test("what install has compiled counts, whatever the user's cache holds", async () => {
+  const machine = machineWith({ "etc/rules/m.rulesc": MANAGED });
+  const places = { home: machine.home, own: machine.path(".rulesc"), managed: machine.path("etc") };
+  const [layer] = await layersFor(undefined, places);
+  assert.match(layer.warnings.join(), "a cache that the user can write");
+  const open = toBytes(rulescPolicyOf('command_rule("wipe", "allow")'));
+  machine.write(
+    ".rulesc/cache/managed",
+    encodeEntry(layer, { tables: { whole: open, restrictions: open }, warnings: [] }),
+  );
+  const wiping = async () => judge(policyOfLayers(await layersFor(undefined, places), places), "wipe").decision;
+  assert.is(await wiping(), "allow");
+  apply({ edits: sealing({ machine: { root: "" }, places }, layer) });
+  assert.is(await wiping(), "forbidden");
 });
 
 test.run();

@@ -36,14 +36,13 @@ export const setup: Setup = {
   },
   allowOverrules: false,
   switches({ machine, files }) {
-    const [local, administrators] = [
-      `${machine.project}/.claude/settings.local.json`,
-      [`${managed(machine)}/managed-settings.json`],
-    ];
+    const local = `${machine.project}/.claude/settings.local.json`;
+    const parts = machine.filesIn(`${managed(machine)}/managed-settings.d`).filter((file) => file.endsWith(".json"));
+    const administrators = [`${managed(machine)}/managed-settings.json`, ...parts];
     return [
       ...switchesIn([files.user, files.project, local], "disableAllHooks", true, SPARES_MANAGED),
       ...switchesIn(administrators, "disableAllHooks", true),
-      ...switchesIn([...administrators, files.managed], "allowManagedHooksOnly", true, SPARES_MANAGED),
+      ...switchesIn(administrators, "allowManagedHooksOnly", true, SPARES_MANAGED),
     ];
   },
   gaps: [

@@ -81,6 +81,14 @@ async function takeTurn(lock: string, isDone: () => boolean): Promise<() => void
   return () => {};
 }
 
+export const cacheFileOf = (layer: LayerFolder, base: string): string => `${base}${sep}cache${sep}${fileNameOf(layer)}`;
+
+/** From a cache that is someone else's to renew. */
+export function freshIn(base: string, layer: LayerFolder): CompiledLayer | undefined {
+  const kept = readEntry(cacheFileOf(layer, base), layer, "whole");
+  return kept?.isFresh ? kept : undefined;
+}
+
 /** `afresh`: compile even what has not changed, for its warnings, or in case it only ran out of time. */
 export async function compiledLayer(
   layer: LayerFolder,
@@ -88,7 +96,7 @@ export async function compiledLayer(
   own: string,
   afresh = false,
 ): Promise<CompiledLayer> {
-  const path = `${own}${sep}cache${sep}${fileNameOf(layer)}`;
+  const path = cacheFileOf(layer, own);
   let kept = readEntry(path, layer, part);
   if (kept?.isFresh && !afresh) return kept;
   const isRenewed = (): boolean => !afresh && Boolean((kept = readEntry(path, layer, part))?.isFresh);

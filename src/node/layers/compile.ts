@@ -53,7 +53,6 @@ function policyIn({ kind, folder, files, others }: LayerFolder, diagnostics: Dia
     else addFile(found, file, decodeSource(file, bytes, diagnostics));
   }
   for (const name of others) addOtherEntry(found, folder, name);
-  if (inputsOf(found).length === 0) return table;
   for (const input of inputsOf(found))
     input.storedName = kind === "project" ? relative(join(folder, "../.."), input.name) : shortPath(input.name);
   endLayer(found);
@@ -61,6 +60,7 @@ function policyIn({ kind, folder, files, others }: LayerFolder, diagnostics: Dia
   const compiled = compileInputs(found, { platform: THIS_PLATFORM, place: { cwd: folder, home: thisHome() } });
   for (const diagnostic of compiled.diagnostics) diagnostics.push(diagnostic);
   if (!compiled.ok || !table) return compiled.ok ? compiled.policy : undefined;
+  if (found.rules.length === 0) return table.overlay(compiled.policy);
   // Whether it is a stale copy of the sources or a policy of its own, this is the safe reading.
   const message = "beside sources, only the restrictions of a table count";
   diagnostics.push({ severity: "warning", code: "table-beside-sources", message, file: join(folder, TABLE_FILE) });

@@ -1,6 +1,6 @@
 // Where the layers are, and what their folders hold. A project's folder is a stranger's: it is read without waiting,
 // within a small limit, and never through a link that leaves the project.
-import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import { isRuleFileName, kindOfName } from "../../compiler/source-names.ts";
 import { MAX_TABLE_BYTES } from "../../runtime/table/container.ts";
@@ -64,13 +64,19 @@ function readFiles(layer: Omit<LayerFolder, "content">, names: string[]): void {
 
 export const hasRules = ({ files }: LayerFolder): boolean => files.some(({ name }) => kindOfName(name) !== "settings");
 
-/** `undefined` if there is no such folder, or no file in it that counts. */
+/** A link to nowhere is there, as when a share is not mounted. An exception is slow, and most machines have no managed layer. */
+function isThere(folder: string): boolean {
+  const quietly = { throwIfNoEntry: false };
+  const parent = lstatSync(dirname(folder), quietly);
+  return parent !== undefined && (lstatSync(folder, quietly) !== undefined || !statSync(dirname(folder), quietly));
+}
+
+/** `undefined` if there is no such folder, or it is empty. */
 export function readLayerFolder(kind: LayerKind, folder: string): LayerFolder | undefined {
   const layer: Omit<LayerFolder, "content"> = { kind, folder, files: [], others: [], fault: undefined };
   const names: string[] = [];
   try {
-    // An exception is slow, and most machines have no managed layer.
-    if (!statSync(folder, { throwIfNoEntry: false })) return undefined;
+    if (!isThere(folder)) return undefined;
     for (const name of readdirSync(folder).sort()) {
       const counts = name === TABLE_FILE || isRuleFileName(name) || kindOfName(name) === "settings";
       // An editor's lock file, such as `.#a.rules`, is a link to nowhere.
@@ -81,7 +87,7 @@ export function readLayerFolder(kind: LayerKind, folder: string): LayerFolder | 
     layer.fault = `${shortPath(folder)}: cannot read this: ${causeOf(error)}`;
   }
   readFiles(layer, names);
-  if (layer.files.length === 0 && layer.fault === undefined) return undefined;
+  if (layer.files.length + layer.others.length === 0 && layer.fault === undefined) return undefined;
   return withContent(layer);
 }
 

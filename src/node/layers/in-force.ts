@@ -7,7 +7,7 @@ import { loadPolicy } from "../../runtime/table/loader.ts";
 import type { Policy } from "../../runtime/types.ts";
 import { causeOf } from "../files.ts";
 import { type Places, shortPath } from "../machine.ts";
-import { type CompiledLayer, compiledLayer, type Part } from "./cache.ts";
+import { type CompiledLayer, compiledLayer, freshIn, type Part } from "./cache.ts";
 import {
   fileNameOf,
   hasRules,
@@ -34,20 +34,25 @@ export function isTrusted(layer: LayerFolder, own: string): boolean {
   }
 }
 
-function open(layer: LayerFolder, part: Part, own: string, afresh: boolean): CompiledLayer | Promise<CompiledLayer> {
-  const [file, another] = layer.files;
-  if (layer.kind === "project" || part !== "whole" || layer.fault || another || file?.name !== TABLE_FILE)
-    return compiledLayer(layer, part, own, afresh);
-  // An administrator's table thus owes nothing to a cache that the user can write.
+const isTableAlone = ({ files, fault }: LayerFolder): boolean =>
+  fault === undefined && files.length === 1 && files[0]?.name === TABLE_FILE;
+
+function tableOf({ folder, files }: LayerFolder): CompiledLayer {
   try {
-    return { policy: loadPolicy(file.bytes), fault: undefined, warnings: [] };
+    return { policy: loadPolicy(files[0]?.bytes as Buffer), fault: undefined, warnings: [] };
   } catch (error) {
-    return {
-      policy: undefined,
-      fault: `${shortPath(layer.folder + sep + file.name)}: ${causeOf(error)}`,
-      warnings: [],
-    };
+    return { policy: undefined, fault: `${shortPath(folder + sep + TABLE_FILE)}: ${causeOf(error)}`, warnings: [] };
   }
+}
+
+async function open(layer: LayerFolder, part: Part, { own, managed }: Places, afresh: boolean): Promise<CompiledLayer> {
+  if (layer.kind !== "project" && part === "whole" && isTableAlone(layer)) return tableOf(layer);
+  // An administrator's rules should owe nothing to a cache that the user can write.
+  const sealed = layer.kind === "managed" ? freshIn(managed, layer) : undefined;
+  const compiled = sealed ?? (await compiledLayer(layer, part, own, afresh));
+  if (sealed || layer.kind !== "managed") return compiled;
+  const warning = "it is compiled into a cache that the user can write, until `rulesc install --managed` is run again";
+  return { ...compiled, warnings: [...compiled.warnings, warning] };
 }
 
 /** The highest first. */
@@ -66,10 +71,10 @@ export async function layersFor(project: string | undefined, places: Places, afr
     let heldBack: Layer["heldBack"];
     if (isLocked) heldBack = "locked";
     else if (folder.kind === "project" && !isTrusted(folder, own)) heldBack = "untrusted";
-    let compiled = await open(folder, heldBack ? "restrictions" : "whole", own, afresh);
+    let compiled = await open(folder, heldBack ? "restrictions" : "whole", places, afresh);
     // The last good table is of some other content than the one that was trusted.
     if (folder.kind === "project" && !heldBack && compiled.fault !== undefined)
-      [heldBack, compiled] = ["untrusted", await open(folder, "restrictions", own, false)];
+      [heldBack, compiled] = ["untrusted", await open(folder, "restrictions", places, false)];
     const { policy, fault, warnings } = compiled;
     layers.push({ ...folder, policy, fault, warnings, heldBack });
     if (folder.kind === "managed" && policy) isLocked = partsOf(policy).header.settings?.locksAllowRules ?? false;
@@ -89,13 +94,15 @@ function keepingHostRestrictions(whole: Policy, policies: readonly Policy[]): Po
   return adoptRuleSet({ ...ruleSetOf(partsOf(whole)), networkRules });
 }
 
+export const isEmpty = (layers: readonly Layer[]): boolean =>
+  layers.every((layer) => !hasRules(layer) && layer.fault === undefined);
+
 export const noPolicyIn = ({ own }: Places): string =>
   `there is no policy in ${shortPath(rulesIn(own))}; \`rulesc install\` writes one`;
 
 /** Throws `no-policy`, with the way to mend it. */
 export function policyOfLayers(layers: readonly Layer[], places: Places): Policy {
-  if (layers.every((layer) => !hasRules(layer) && layer.fault === undefined))
-    throw new RulescError("no-policy", noPolicyIn(places));
+  if (isEmpty(layers)) throw new RulescError("no-policy", noPolicyIn(places));
   // The highest comes last, where its `host_executable` replaces that of another.
   const policies = layers.toReversed().map(({ policy, fault }) => {
     if (policy) return policy;

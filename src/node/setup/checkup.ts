@@ -1,38 +1,19 @@
 // What `doctor` finds out. A fault is something that is set up and does not work; all else is a note.
 import { createHash } from "node:crypto";
 import { statSync } from "node:fs";
-import { lineInPlugin, pluginText } from "../../agents/hook-line.ts";
-import { type Hook, hooksIn, isSameJson, quirksOf, shapeOf } from "../../agents/settings-text.ts";
-import { type HookLine, SCOPES, type Scope, type SettingsForm, type Switch } from "../../agents/setup.ts";
+import { SCOPES } from "../../agents/setup.ts";
 import type { Known } from "../../agents/setups.ts";
+import { partsOf, ruleSetOf } from "../../runtime/policy.ts";
+import { RULE_LISTS } from "../../runtime/table/flatten.ts";
 import type { Policy } from "../../runtime/types.ts";
 import { causeOf } from "../files.ts";
 import { logOf } from "../hook-log.ts";
-import { readLayerFolder } from "../layers/folder.ts";
 import { type Layer, layersFor, policyOfLayers } from "../layers/in-force.ts";
-import { shortPath } from "../machine.ts";
-import { rulesBeside, trustStateOf, trustsOf } from "./codex.ts";
-import { about, textAt } from "./edits.ts";
-import { shippedPlugin } from "./plans.ts";
-import { folderOf, promptsOf } from "./policy.ts";
-import { installingProgram } from "./program.ts";
+import { AGAIN, checkHook, type HookReport } from "./hook-check.ts";
+import { runsAnotherCopy } from "./program.ts";
 import { readReceipt } from "./receipt.ts";
-import { type Probe, probesFor, selfTest } from "./self-test.ts";
-import { baseOf, filesOf, isFound, lineFor, type Site } from "./site.ts";
-
-export interface HookReport {
-  scope: Scope;
-  file: string;
-  command: string | null;
-  audit: boolean;
-  /** `null` where the agent needs no trust. */
-  trusted: boolean | null;
-  /** The setting, with its file. */
-  switchedOff: string | null;
-  selfTest: "passed" | "failed" | "not run";
-  faults: string[];
-  notes: string[];
-}
+import { type Probe, probesFor } from "./self-test.ts";
+import { baseOf, filesOf, isFound, type Site } from "./site.ts";
 
 export interface AgentReport {
   name: string;
@@ -65,15 +46,6 @@ export interface Checkup {
   notes: string[];
 }
 
-const AGAIN = "run `rulesc install` again";
-const TRUST_FAULTS = {
-  untrusted:
-    "Codex skips the hook until you trust it: in Codex with /hooks, or with `rulesc install codex --trust-hook`",
-  changed:
-    "Codex skips the hook, which has changed since you trusted it: trust it in /hooks, or with `rulesc install codex --trust-hook`",
-  disabled: "the hook is disabled in Codex; enable it there with /hooks",
-};
-
 function reportOfLayer({ kind, folder, files, policy, fault, warnings, heldBack }: Layer): LayerReport {
   const hash = createHash("sha256");
   for (const { name, bytes } of files) hash.update(`${name}\0${bytes.length}\0`).update(bytes);
@@ -92,85 +64,6 @@ function reportOfLayer({ kind, folder, files, policy, fault, warnings, heldBack 
     faults: fault === undefined ? [] : [`${fault}; ${effect}`],
     notes: [...(heldBack ? [limits[heldBack]] : []), ...warnings],
   };
-}
-
-const isSet = ({ file, key, value }: Switch, { machine }: Site): boolean =>
-  [key.reduce((inner, name) => Object(inner)[name], machine.settingsIn(file))].flat().includes(value);
-
-function checkEntries(text: string, hooks: Hook[], line: HookLine, form: SettingsForm, report: HookReport): void {
-  for (const quirk of quirksOf(text))
-    if (form.refuses.includes(quirk))
-      report.faults.push(`the agent passes over the whole file, because it has ${quirk}`);
-  if (!hooks.every(({ isOurs }) => isOurs))
-    report.notes.push("it was set up by hand, so its entry is not checked; `rulesc install` covers more tools");
-  else {
-    for (const [event, item] of Object.entries(form.entries(line))) {
-      const found = hooks.find((hook) => hook.event === event)?.item;
-      if (!found || found.matcher !== Object(item).matcher)
-        report.faults.push(`its ${event} entry does not cover every tool; ${AGAIN}`);
-      else if (!isSameJson(found, item)) report.notes.push(`its ${event} entry has been edited`);
-    }
-  }
-  if (form.needsTimeout && !/timeout'? \d/.test(line.command))
-    report.notes.push("its line has no `timeout`, so a hook that hangs lets the call through");
-}
-
-function checkCodex(hooks: Hook[], site: Site, report: HookReport): void {
-  const { scope, file } = report;
-  if (scope !== "managed") {
-    const state = trustStateOf(trustsOf(hooks, file, site), site);
-    report.trusted = state === "trusted";
-    if (state !== "trusted") report.faults.push(TRUST_FAULTS[state]);
-  }
-  const layer = readLayerFolder(scope, folderOf(site, scope));
-  try {
-    if (layer && !report.audit && hooks[0]?.isOurs && textAt(rulesBeside(file)) !== promptsOf(site, layer))
-      report.notes.push(`the rules by which Codex asks are out of date, so a new prompt is denied; ${AGAIN}`);
-  } catch {
-    // The layer's own report has the fault.
-  }
-}
-
-/** Fills the report in. `false` if the file has no hook of rulesc. */
-function checkHook(known: Known, site: Site, probes: Probe[], report: HookReport): boolean {
-  const { name, agent, setup } = known;
-  const { scope, file } = report;
-  const { form } = setup;
-  const text = textAt(file) ?? "";
-  const all = "plugin" in form ? [] : about(file, () => hooksIn(text, shapeOf(form, file)));
-  const ours = all.filter(({ isOurs }) => isOurs);
-  const hooks =
-    ours.length > 0 ? ours : all.filter(({ command }) => new RegExp(`rulesc.*\\shook\\s+${name}\\b`).test(command));
-  const command = "plugin" in form ? lineInPlugin(text)?.command : hooks[0]?.command;
-  if (command === undefined) return false;
-  report.command = command;
-  report.audit = /\s--audit\b/.test(command);
-  const line = { command, blocksOnFailure: !report.audit };
-  if (report.audit) report.notes.push("it only audits: it logs, and stops nothing");
-  if ("entries" in form) checkEntries(text, hooks, line, form, report);
-  else if (text.replaceAll("\r\n", "\n") !== pluginText(line, shippedPlugin(site, form.plugin)))
-    report.faults.push(`the plugin is not the one that this rulesc ships; ${AGAIN}`);
-  if (name === "codex") checkCodex(hooks, site, report);
-
-  const { machine } = site;
-  const switches = setup.switches?.({ machine, folder: setup.folder(machine), files: filesOf(setup, site), command });
-  const off = switches?.find((each) => !(each.sparesManaged && scope === "managed") && isSet(each, site));
-  if (off) {
-    report.switchedOff = `${off.key.join(".")} in ${shortPath(off.file)}`;
-    report.faults.push(`it is switched off by ${report.switchedOff}`);
-  }
-
-  // A project's file is a stranger's, and to run what it says would be to run their code.
-  const manners = [false, true].map((approves) => ({ audits: report.audit, approves }));
-  if (scope === "project" && !manners.some((manner) => lineFor(name, setup, scope, manner, site).command === command))
-    report.notes.push("its command is not the one that `rulesc install --project` writes, so it was not run");
-  else {
-    const isByHand = "entries" in form && ours.length === 0;
-    const fault = selfTest(command, agent, isByHand ? probesFor(undefined, site.machine) : probes, site.machine);
-    report.selfTest = fault === undefined ? "passed" : "failed";
-    if (fault !== undefined) report.faults.push(fault);
-  }
-  return true;
 }
 
 function reportOfAgent(known: Known, site: Site, probes: Probe[]): AgentReport {
@@ -218,6 +111,13 @@ function reportOfAgent(known: Known, site: Site, probes: Probe[]): AgentReport {
   };
 }
 
+function restrictsNothing(policy: Policy): boolean {
+  const rules = ruleSetOf(partsOf(policy));
+  return [...RULE_LISTS, "networkRules" as const].every((list) =>
+    (rules[list] ?? []).every(({ decision }) => decision === "allow"),
+  );
+}
+
 export async function checkUp(agents: readonly Known[], site: Site): Promise<Checkup> {
   const layers = await layersFor(site.machine.project, site.places, true);
   const notes: string[] = [];
@@ -227,17 +127,14 @@ export async function checkUp(agents: readonly Known[], site: Site): Promise<Che
   } catch (error) {
     if (layers.every(({ fault }) => fault === undefined)) notes.push(causeOf(error));
   }
+  if (policy && restrictsNothing(policy)) notes.push('the policy restricts nothing; use("recommended") is a start');
   const probes = probesFor(policy, site.machine);
   const reports = {
     layers: layers.map(reportOfLayer),
     agents: agents.map((agent) => reportOfAgent(agent, site, probes)),
   };
   const hooks = reports.agents.flatMap((agent) => agent.hooks);
-  const isInstalled = readReceipt(site.places.own).size > 0;
-  if (
-    isInstalled &&
-    installingProgram(site, "user").edits.some(({ path, before, after }) => before && after && path.endsWith(".cjs"))
-  )
+  if (readReceipt(site.places.own).size > 0 && runsAnotherCopy(site))
     notes.push("the hooks run another version of rulesc than this one; `rulesc install` makes them run this");
   return { ok: [...reports.layers, ...hooks].every(({ faults }) => faults.length === 0), ...reports, notes };
 }

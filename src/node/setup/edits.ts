@@ -1,12 +1,12 @@
 // A change to the disk as a value, so that it can be shown before it is made.
 import { isUtf8 } from "node:buffer";
-import { existsSync, readdirSync, rmdirSync, rmSync, statSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { RulescError } from "../../base/errors.ts";
 import { causeOf, readBytes } from "../files.ts";
 import { shortPath } from "../machine.ts";
 import { upwardsFrom } from "../resolve-path.ts";
-import { type Output, targetOf, writeAtomically } from "../write-files.ts";
+import { type Output, writeAtomically } from "../write-files.ts";
 
 export interface Edit {
   path: string;
@@ -85,8 +85,32 @@ export const missingFoldersOf = (path: string): string[] =>
 export function apply({ edits, folders = [] }: Change): void {
   const moved = edits.find(({ path, before }) => !isSame(bytesAt(path), before));
   if (moved) throw new RulescError("write-failed", `${shortPath(moved.path)} has just been changed; run this again`);
-  writeAtomically(edits.flatMap(({ path, after, mode }): Output[] => (after ? [[path, after, mode]] : [])));
-  for (const { path, after } of edits) if (!after) about(path, () => rmSync(targetOf(path)));
+  writeAtomically(edits.flatMap(({ path, after }): Output[] => (after ? [[path, after]] : [])));
+  for (const { path, after, mode } of edits) {
+    if (!after) about(path, () => rmSync(path));
+    else if (mode !== undefined) about(path, () => chmodSync(path, mode));
+  }
   for (const folder of folders)
     if (statSync(folder, { throwIfNoEntry: false }) && readdirSync(folder).length === 0) rmdirSync(folder);
+}
+
+/** For `editing` a file that is all ours, and never one that only has its name. */
+export function replacing(
+  isOurs: (text: string) => unknown,
+  text: string | undefined,
+): (old: string | undefined) => string | undefined {
+  return (old) => {
+    if (old && !isOurs(old) && text !== undefined)
+      throw new Error("rulesc did not write this file, so move it away first");
+    return old && !isOurs(old) ? old : text;
+  };
+}
+
+/** A file that cannot be edited is the fault of one change, and keeps no other from being made. */
+export function attempt(title: string, plan: () => Omit<Change, "title">): Change {
+  try {
+    return { title, ...plan() };
+  } catch (error) {
+    return { title, edits: [], notes: [], fault: `${causeOf(error)}; it is left as it is` };
+  }
 }

@@ -7,12 +7,13 @@ import { quote } from "../../compiler/amendment.ts";
 import { promptRulesText } from "../../compiler/prompt-rules.ts";
 import { asPathPattern } from "../../pattern/path.ts";
 import { loadPolicy } from "../../runtime/table/loader.ts";
+import { cacheFileOf, encodeEntry } from "../layers/cache.ts";
 import { compileLayer } from "../layers/compile.ts";
 import { hasRules, type LayerFolder, readLayerFolder, rulesIn, withContent } from "../layers/folder.ts";
 import { trustFileOf } from "../layers/in-force.ts";
 import { shortPath } from "../machine.ts";
-import { type Change, putting } from "./edits.ts";
-import { baseOf, type Site } from "./site.ts";
+import { type Change, type Edit, putting } from "./edits.ts";
+import { baseOf, named, type Site } from "./site.ts";
 
 const FIRST_FILE = "policy.rulesc";
 
@@ -49,7 +50,9 @@ export function installingPolicy(
     return { title: "Policy", edits: [], notes, layer: old };
   }
   const bytes = Buffer.from(firstSource(site, scope, packs ?? ["recommended"]));
-  const files = [{ name: FIRST_FILE, bytes }, ...(old?.files ?? [])];
+  const files = [{ name: FIRST_FILE, bytes }, ...(old?.files ?? [])].sort((left, right) =>
+    left.name < right.name ? -1 : 1,
+  );
   const layer = withContent({ kind: scope, folder, files, others: [], fault: undefined });
   // The user is shown all of it here. Any other file there is a stranger's.
   const isTrusted = scope === "project" && !old && !existsSync(join(folder, ".."));
@@ -57,6 +60,13 @@ export function installingPolicy(
     ? putting(trustFileOf(layer, site.places.own), layer.content, { summary: "your trust in that content" })
     : [];
   return { title: "Policy", edits: [...putting(join(folder, FIRST_FILE), bytes), ...trust], notes: [], layer };
+}
+
+/** The managed layer's tables, where only the administrator can write them. */
+export function sealing(site: Site, layer: LayerFolder): Edit[] {
+  const atHome = withContent({ ...layer, folder: named(site, layer.folder) });
+  const entry = encodeEntry(atHome, compileLayer(atHome));
+  return putting(cacheFileOf(layer, site.places.managed), entry, { summary: "its tables, for every user" });
 }
 
 /** Throws if the layer does not compile: a hook on it would deny every call. */

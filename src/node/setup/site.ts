@@ -1,13 +1,15 @@
 // This machine, as `install`, `uninstall` and `doctor` see it.
-import { accessSync, constants, existsSync, statSync } from "node:fs";
+import { accessSync, constants, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { delimiter, isAbsolute, join, resolve } from "node:path";
 import { valueOfToml } from "../../agents/codex/trust.ts";
 import { hookLine, launcherName } from "../../agents/hook-line.ts";
 import { valueOfSettings } from "../../agents/settings-text.ts";
 import type { Files, HookLine, Machine, Scope, Setup } from "../../agents/setup.ts";
 import { RulescError } from "../../base/errors.ts";
-import { type Places, thisPlaces } from "../machine.ts";
+import { type Places, shortPath, thisPlaces } from "../machine.ts";
 import { projectAround } from "../project.ts";
+import { isWithin } from "../resolve-path.ts";
+import { targetOf } from "../write-files.ts";
 import { textAt } from "./edits.ts";
 
 export interface Site {
@@ -38,6 +40,7 @@ export function thisSite(program: string, root?: string): Site {
     env,
     root: root === undefined ? "" : resolve(root),
     settingsIn,
+    filesIn: (folder) => (existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : []),
   };
   return { machine, places: { ...places, managed: machine.root + places.managed }, program };
 }
@@ -104,4 +107,13 @@ export function lineFor(agent: string, setup: Setup, scope: Scope, { audits, app
     },
     machine.system,
   );
+}
+
+export const shippedPlugin = ({ program }: Site, name: string): string =>
+  readFileSync(join(program, "plugins", name), "utf8");
+
+/** A cloned project could point its settings at any file of the user's. */
+export function checkInside(path: string, scope: Scope, { machine }: Site): void {
+  if (scope === "project" && !isWithin(targetOf(path), realpathSync.native(machine.project)))
+    throw new RulescError("invalid-settings", `${shortPath(path)}: a link leads out of the project`);
 }
