@@ -30,7 +30,17 @@ test("the tarball holds what the manifest names, and no source or test", () => {
   const named = JSON.stringify([manifest.bin, manifest.exports]).match(/dist\/[^"]+/g);
   for (const path of named) assert.ok(packed.includes(path), path);
   const top = [...new Set(packed.map((path) => path.split("/")[0]))].sort();
-  assert.equal(top, ["LICENSE", "README.md", "compiled", "dist", "docs", "package.json", "packs", "rules"]);
+  assert.equal(top, [
+    "LICENSE",
+    "README.md",
+    "compiled",
+    "dist",
+    "docs",
+    "marketplace",
+    "package.json",
+    "packs",
+    "rules",
+  ]);
 });
 
 test("its command runs by itself, from the starter policy to a deny", () => {
