@@ -9,6 +9,6 @@ unset NODE_OPTIONS RULESC_HOME
 
 rulesc=~/.rulesc/bin/rulesc
 [ -e "$rulesc" ] || rulesc=$(command -v rulesc) ||
-  fail 'its plugin is on, but the program is missing. Ask the user to run `npm install && npm install --global .` in a clone of rulesc, or to remove the plugin.'
+  fail 'its plugin is on, but the program is missing. Ask the user to run `npm install --global .` in a clone of rulesc, or to remove the plugin.'
 
 "$rulesc" hook "$@" || fail 'the hook failed. Ask the user to run `rulesc doctor`, or to install rulesc again.'
