@@ -28,9 +28,13 @@ async function save(folder, scratch) {
   // This fills the cache of the user's layer, so that no compiler is among the bundles below.
   execFileSync(process.execPath, [join(folder, "main.cjs"), "explain", "ls"], { stdio: "pipe", cwd: scratch });
   const loaded = [];
-  const { ruleOnCalls } = cachedRequire(require, folder, (bundle) => loaded.push(bundle))("./hook-ruling.cjs");
+  const { logByDefault, ruleOnCalls } = cachedRequire(require, folder, (bundle) => loaded.push(bundle))(
+    "./hook-ruling.cjs",
+  );
   async function rule(scripts, shell, cwd, home) {
     const calls = scripts.map((script) => ({ script, shell, cwd, hosts: [] }));
+    calls.push({ shell, cwd, hosts: [], files: [{ access: "read", path: "src/a.ts" }] });
+    for (const call of calls) logByDefault({ agent: "claude", ...call });
     for (const policy of ["compiled/policy.bin", table, undefined])
       await ruleOnCalls(calls, "tool", { honoursAllow: () => true }, { policy, home });
   }

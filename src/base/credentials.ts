@@ -14,7 +14,7 @@ const LABEL = [
   "\\b(?:mysql|mysqldump|sshpass)\\b.{0,200} -p",
 ].join("|");
 const USER_IN_URL = "://[^\\s/:@]{0,80}:(?![$<{%*])";
-const LABELLED = new RegExp(`(?:${LABEL})["']?${VALUE}|${USER_IN_URL}[^\\s/@]{3,200}@`, "i");
+const LABELLED = /* @__PURE__ */ new RegExp(`(?:${LABEL})["']?${VALUE}|${USER_IN_URL}[^\\s/@]{3,200}@`, "i");
 
 export function holdsCredential(text: string): boolean {
   return KNOWN_FORM.test(text) || LABELLED.test(text);
@@ -25,26 +25,37 @@ export function proseHoldsCredential(text: string): boolean {
   return KNOWN_FORM.test(text);
 }
 
-/** A log takes more for a secret than `lint` does, since there a mistake costs nothing. */
-const WIDER_LABEL = [
-  `(?:${NAME}\\w{0,30}|_(?:pass|pwd|key)|\\bcookie)\\\\?["']? {0,3}[:=] {0,3}`,
-  `(?:--[\\w-]{0,20}|aws_\\w{0,20})${NAME} {1,9}`,
-  "\\bauthorization: {0,3}(?:(?:basic|token|bearer) )?|\\bbearer ",
-  `\\bcurl\\b.{0,200}? (?:-u ?|--user[ =])["']?[^\\s:]{1,80}:`,
-  "\\b(?:sshpass|login)\\b.{0,200}? -p ?|\\bmysql\\w{0,9}\\b.{0,200}? -p|\\bredis-cli\\b.{0,200}? -a ",
-].join("|");
+/** In quotes or bare; not a variable or an option. */
+const ANY_VALUE = `(?:(\\\\?["'])(?![$\\s])(?:(?!\\2).)+|(?![$<{(~\\\\-])[^\\s"'\`&;|)]+)`;
+const after = (label: string) => (): RegExp => new RegExp(`(${label})${ANY_VALUE}`, "gi");
 
-/** Every pattern needs one of these. To compile them for a text that has none would slow every hook call. */
-const HINT =
-  /pass|pwd|secret|token|key|bearer|authoriz|cookie|curl|mysql|login|redis|:\/\/|gh._|github_|glpat|sk-|_live_|xox|A.IA|AIza|npm_|hf_|eyJ/i;
+/**
+ * A log takes more for a secret than `lint` does, since there a mistake costs nothing. To compile a pattern would slow a hook
+ * call, so each has hints, in lower case, of which it needs one. Its two groups are what stays before the secret.
+ */
+const MASKS: readonly [hints: string[], pattern: () => RegExp][] = [
+  [["-----begin "], () => /(-----BEGIN [A-Z ]{0,20})()PRIVATE KEY-*(?:[^"'-]|-(?!----END))*/g],
+  [
+    "ghp_ gho_ ghu_ ghs_ ghr_ github_ glpat sk- _live_ xox akia asia aiza npm_ hf_ eyj".split(" "),
+    () => new RegExp(`()()(?:${KNOWN_FORM.source})[\\w.-]*`, "g"),
+  ],
+  [["@"], () => new RegExp(`(${USER_IN_URL}|https?://(?=[\\w-]{16,200}@))()[^\\s/]{1,200}(?=@)`, "g")],
+  [
+    ["pass", "pwd", "secret", "token", "key", "cookie"],
+    after(`(?:${NAME}\\w{0,30}|_(?:pass|pwd|key)|\\bcookie)\\\\?["']? {0,3}[:=] {0,3}`),
+  ],
+  [["password ", "passwd ", "secret ", "token ", "key "], after(`(?:--[\\w-]{0,20}|aws_\\w{0,20})${NAME} {1,9}`)],
+  [["bearer ", "authorization:"], after("\\bauthorization: {0,3}(?:(?:basic|token|bearer) )?|\\bbearer ")],
+  [["curl"], after(`\\bcurl\\b.{0,200}? (?:-u ?|--user[ =])["']?[^\\s:]{1,80}:`)],
+  [
+    ["sshpass", "login", "mysql", "redis"],
+    after("\\b(?:sshpass|login)\\b.{0,200}? -p ?|\\bmysql\\w{0,9}\\b.{0,200}? -p|\\bredis-cli\\b.{0,200}? -a "),
+  ],
+];
 
 /** With `REDACTED` for what looks like a credential, so that a script still reads as it did. */
 export function masked(text: string): string {
-  if (!HINT.test(text)) return text;
-  const value = `(\\\\?["'])(?![$\\s])(?:(?!\\2).)+|(?![$<{(~\\\\-])[^\\s"'\`&;|)]+`;
-  return text
-    .replace(/(-----BEGIN [A-Z ]{0,20})PRIVATE KEY-*(?:[^"'-]|-(?!----END))*/g, "$1REDACTED\n")
-    .replace(new RegExp(`(?:${KNOWN_FORM.source})[\\w.-]*`, "g"), "REDACTED")
-    .replace(new RegExp(`(${USER_IN_URL}|https?://(?=[\\w-]{16,200}@))[^\\s/]{1,200}(?=@)`, "g"), "$1REDACTED")
-    .replace(new RegExp(`(${WIDER_LABEL})(?:${value})`, "gi"), "$1$2REDACTED");
+  const folded = text.toLowerCase();
+  const needed = MASKS.filter(([hints]) => hints.some((hint) => folded.includes(hint)));
+  return needed.reduce((rest, [, pattern]) => rest.replace(pattern(), "$1$2REDACTED"), text);
 }

@@ -14,6 +14,9 @@ import type { Policy } from "../runtime/types.ts";
 import { Failure } from "./failure.ts";
 import { openPolicy } from "./open-policy.ts";
 
+// Here, because this bundle has its bytecode saved.
+export { logByDefault } from "../node/hook-log.ts";
+
 export interface RulingOptions extends Pick<HookOptions, "cannotAsk" | "isHeadless" | "home"> {
   /** The agent, as the command line names it. */
   name: string;

@@ -12,7 +12,7 @@ import {
 } from "../agents/protocol.ts";
 import { printable } from "../base/printable.ts";
 import { causeOf } from "../node/files.ts";
-import { type LogEntry, logByDefault } from "../node/hook-log.ts";
+import type { LogEntry } from "../node/hook-log.ts";
 import { THIS_PLATFORM } from "../node/machine.ts";
 import { appendPrivately } from "../node/private-log.ts";
 import { isFailure } from "./failure.ts";
@@ -112,7 +112,7 @@ async function respond(named: Agent, args: Arguments): Promise<number> {
   try {
     for (const entry of log || logsByDefault ? entriesFor(exchange, args) : [])
       if (log) appendPrivately(log, entry);
-      else logByDefault(entry);
+      else (await import("./hook-ruling.ts")).logByDefault(entry);
   } catch (error) {
     // Nobody asked for the default log, so a full disk does not stop the work.
     if (!log) notice ??= causeOf(error);

@@ -36,7 +36,7 @@ export function projectLayerOf(project: string, { home, own }: Places): string |
       (each) => rulesIn(each) === folder || real(rulesIn(each)) === real(folder),
     );
   return upwardsFrom(real(project))
-    .map((folder) => rulesIn(join(folder, ".rulesc")))
+    .map((folder) => rulesIn(`${folder}${folder.endsWith(sep) ? "" : sep}.rulesc`))
     .find((folder) => existsSync(folder) && !isUsers(folder));
 }
 

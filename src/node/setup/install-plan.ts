@@ -33,7 +33,7 @@ function installingAgent(
   if (file === undefined)
     return {
       edits: [],
-      notes: [`rulesc knows no place for a ${scope} hook; each user runs \`rulesc install ${name}\``],
+      notes: [`rulesc writes no ${scope} hook for it; each user runs \`rulesc install ${name}\``],
     };
   const edited: Receipt = new Map();
   function edit(
