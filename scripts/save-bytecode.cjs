@@ -21,12 +21,14 @@ const POWERSHELL_SCRIPTS = [
 
 async function save(folder, scratch) {
   const [source, table] = [join(scratch, "rules/policy.rulesc"), join(scratch, "policy.bin")];
-  mkdirSync(join(scratch, "rules"));
+  const project = join(scratch, "project");
+  for (const each of [scratch, join(project, ".rulesc")]) mkdirSync(join(each, "rules"), { recursive: true });
+  writeFileSync(join(project, ".rulesc/rules/team.rulesc"), 'command_rule("deploy", "prompt")');
   process.env.RULESC_HOME = scratch;
   writeFileSync(source, 'use("develop")');
   execFileSync(process.execPath, [join(folder, "main.cjs"), "compile", source, "-o", table], { stdio: "pipe" });
-  // This fills the cache of the user's layer, so that no compiler is among the bundles below.
-  execFileSync(process.execPath, [join(folder, "main.cjs"), "explain", "ls"], { stdio: "pipe", cwd: scratch });
+  // This fills the cache of the layers, so that no compiler is among the bundles below.
+  execFileSync(process.execPath, [join(folder, "main.cjs"), "explain", "ls"], { stdio: "pipe", cwd: project });
   const loaded = [];
   const { logByDefault, ruleOnCalls } = cachedRequire(require, folder, (bundle) => loaded.push(bundle))(
     "./hook-ruling.cjs",
@@ -38,7 +40,7 @@ async function save(folder, scratch) {
     for (const policy of ["compiled/policy.bin", table, undefined])
       await ruleOnCalls(calls, "tool", { honoursAllow: () => true }, { policy, home });
   }
-  await rule(SCRIPTS, "bash", "/repo", "/home/user");
+  await rule(SCRIPTS, "bash", project, "/home/user");
   await rule(POWERSHELL_SCRIPTS, "powershell", "C:\\repo", "C:\\Users\\user");
   for (const { filename, source, script } of loaded) {
     const bytecode = script.createCachedData();

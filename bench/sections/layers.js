@@ -36,7 +36,7 @@ function callsFor(files, home) {
 
 export function run({ folder }) {
   const rows = Object.entries(SET_UPS).map(([Layers, files], at) => {
-    const time = raceProcesses(`the hook on ${Layers}`, callsFor(files, join(folder, `layers-${at}`)), 101);
+    const time = raceProcesses(`the hook on ${Layers}`, callsFor(files, join(folder, `layers-${at}`)), 201);
     return {
       Layers,
       "`node -e 0`": showTime(time.node),

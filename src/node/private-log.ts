@@ -1,4 +1,4 @@
-import { closeSync, constants, fchmodSync, fstatSync, mkdirSync, openSync, readSync } from "node:fs";
+import { closeSync, constants, existsSync, fchmodSync, fstatSync, mkdirSync, openSync, readSync } from "node:fs";
 import { dirname } from "node:path";
 import { RulescError } from "../base/errors.ts";
 import { printableJson } from "../base/printable.ts";
@@ -22,7 +22,7 @@ function endsInMidLine(path: string, size: number): boolean {
 /** Appends one line of JSON in one write, to a file that only its owner can read: scripts hold secrets. Gives the size. */
 export function appendPrivately(path: string, entry: object): number {
   try {
-    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    if (!existsSync(path)) mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     const descriptor = openSync(path, APPEND_WITHOUT_WAITING, 0o600);
     try {
       const stats = fstatSync(descriptor);

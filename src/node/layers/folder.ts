@@ -1,7 +1,7 @@
 // Where the layers are, and what their folders hold. A project's folder is a stranger's: it is read without waiting,
 // within a small limit, and never through a link that leaves the project.
 import { existsSync, lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, sep } from "node:path";
+import { basename, dirname, sep } from "node:path";
 import { isRuleFileName, kindOfName } from "../../compiler/source-names.ts";
 import { MAX_TABLE_BYTES } from "../../runtime/table/container.ts";
 import { causeOf, errorCode, readBytes } from "../files.ts";
@@ -31,10 +31,9 @@ export const rulesIn = (folder: string): string => `${folder}${sep}rules`;
 /** The nearest at or above the project, other than the user's. */
 export function projectLayerOf(project: string, { home, own }: Places): string | undefined {
   const real = (path: string): string => (existsSync(path) ? realpathSync.native(path) : path);
+  const users = [rulesIn(own), rulesIn(`${home}${sep}.rulesc`)];
   const isUsers = (folder: string): boolean =>
-    [own, join(home ?? own, ".rulesc")].some(
-      (each) => rulesIn(each) === folder || real(rulesIn(each)) === real(folder),
-    );
+    users.includes(folder) || [...new Set(users)].map(real).includes(real(folder));
   return upwardsFrom(real(project))
     .map((folder) => rulesIn(`${folder}${folder.endsWith(sep) ? "" : sep}.rulesc`))
     .find((folder) => existsSync(folder) && !isUsers(folder));

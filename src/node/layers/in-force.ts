@@ -1,5 +1,5 @@
 // The policy in force: the managed layer, the user's and the project's, of which none weakens another.
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { sep } from "node:path";
 import { RulescError } from "../../base/errors.ts";
 import { adoptRuleSet, partsOf, ruleSetOf } from "../../runtime/policy.ts";
@@ -27,11 +27,8 @@ export interface Layer extends LayerFolder, CompiledLayer {
 export const trustFileOf = (layer: LayerFolder, own: string): string => `${own}${sep}trust${sep}${fileNameOf(layer)}`;
 
 export function isTrusted(layer: LayerFolder, own: string): boolean {
-  try {
-    return readFileSync(trustFileOf(layer, own)).equals(layer.content);
-  } catch {
-    return false;
-  }
+  const path = trustFileOf(layer, own);
+  return existsSync(path) && readFileSync(path).equals(layer.content);
 }
 
 const isTableAlone = ({ files, fault }: LayerFolder): boolean =>
