@@ -1,5 +1,5 @@
 import { printable } from "../base/printable.ts";
-import { causeOf } from "../node/files.ts";
+import { causeOf, errorCode } from "../node/files.ts";
 import { printError } from "./output.ts";
 
 /** Ends a command with a message and an exit code. `detail` is ready for the terminal. */
@@ -24,9 +24,13 @@ export function isFailure(error: unknown): error is Failure {
   return error instanceof Error && error.name === "Failure";
 }
 
+/** For what `install` leaves out of its lasting copy. */
+export const NEEDS_PACKAGE = "this copy of rulesc lacks a part that the command needs; run it from the whole package";
+
 /** Prints any error without a stack trace, and gives the exit code. */
 export function reportFailure(error: unknown): number {
-  const message = error instanceof Error ? error.message : causeOf(error);
+  const said = error instanceof Error ? error.message : causeOf(error);
+  const message = errorCode(error) === "MODULE_NOT_FOUND" ? NEEDS_PACKAGE : said;
   printError(`${isFailure(error) ? error.detail : ""}error: ${printable(message)}`);
   return isFailure(error) ? error.exitCode : 1;
 }

@@ -1,10 +1,10 @@
-import { lstatSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { printable } from "../base/printable.ts";
 import { showCommand } from "../base/show.ts";
 import { causeOf } from "../node/files.ts";
 import { writeAtomically } from "../node/write-files.ts";
-import { Failure } from "./failure.ts";
+import { Failure, NEEDS_PACKAGE } from "./failure.ts";
 import { print } from "./output.ts";
 
 /** From dist/cli, where this code runs. */
@@ -17,6 +17,7 @@ function isTaken(path: string): boolean {
 }
 
 function writeStarter(folder: string): { path: string; isKept: boolean }[] {
+  if (!existsSync(join(__dirname, "../runtime.js"))) throw new Failure(NEEDS_PACKAGE);
   try {
     const files = readdirSync(STARTER)
       .sort()

@@ -200,6 +200,13 @@ test("from npx's cache it leaves a lasting copy, in a home of any name", () => {
     assert.match(machine.shell(command, callOf(machine, "claude", script)).stdout, / by the rule /);
 });
 
+test("the lasting copy says what it cannot do", () => {
+  const machine = machineWith(SMALL);
+  machine.succeed("install claude -y");
+  for (const args of ["init", "amend a.rules -- ls", "compile ../.rulesc/rules -o a.ts"])
+    assert.match(machine.shell(`../.rulesc/bin/rulesc ${args}`).stderr, /^error: .*from the whole package\n$/, args);
+});
+
 test("a global install is run where it is", () => {
   const global = join(scratch(), "lib/node_modules/rulesc/dist/cli");
   fs.cpSync(dirname(CLI), global, { recursive: true });
