@@ -122,6 +122,15 @@ test("a source that stops compiling leaves the last good table in force, and the
   assert.is(machine.hook("other"), "-");
 });
 
+test("a folder without rules leaves no last good table behind", () => {
+  for (const name of ["a.rule", "rulesc.toml"]) {
+    const machine = machineWith({ [`.rulesc/rules/${name}`]: "" });
+    assert.match(machine.hook("wipe"), /^deny .*no policy/);
+    machine.write(USER, `${RULES}oops(`);
+    assert.match(machine.hook("wipe"), /^deny .*a\.rulesc:3: .*mend or remove that/);
+  }
+});
+
 test("a folder may hold a table, of which only the restrictions count beside sources", () => {
   const table = toBytes(rulescPolicyOf(RULES));
   const machine = machineWith({ ".rulesc/rules/policy.bin": table });

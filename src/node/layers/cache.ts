@@ -8,7 +8,7 @@ import { dirname, sep } from "node:path";
 import { loadPolicy } from "../../runtime/table/loader.ts";
 import type { Policy } from "../../runtime/types.ts";
 import { errorCode } from "../files.ts";
-import { fileNameOf, type LayerFolder } from "./folder.ts";
+import { fileNameOf, hasRules, type LayerFolder } from "./folder.ts";
 
 /** A hash of the package's source. */
 declare const RULESC_BUILD: string;
@@ -32,9 +32,12 @@ const WAIT_MS = 6000;
 
 const padded = (length: number): number => (length + 3) & ~3;
 
-export function encodeEntry({ folder, content }: LayerFolder, { tables, fault, warnings }: Entry): Buffer {
+export function encodeEntry(layer: LayerFolder, { tables, fault, warnings }: Entry): Buffer {
+  const { folder, content } = layer;
   const parts = [tables?.whole ?? Buffer.alloc(0), tables?.restrictions ?? Buffer.alloc(0), content];
-  const heading = { build: RULESC_BUILD, folder, fault, warnings, sizes: parts.map((part) => part.length) };
+  // The tables of a folder without rules stop nothing, and must never stand in for rules that do not compile.
+  const isBare = fault === undefined && !hasRules(layer);
+  const heading = { build: RULESC_BUILD, folder, fault, warnings, isBare, sizes: parts.map((part) => part.length) };
   const all = [Buffer.from(`${JSON.stringify(heading)}\n`), ...parts];
   return Buffer.concat(all.flatMap((part) => [part, Buffer.alloc(padded(part.length) - part.length)]));
 }
@@ -48,12 +51,13 @@ function readEntry(
   try {
     const bytes = readFileSync(path);
     let end = bytes.indexOf(10) + 1;
-    const { build, folder, fault, warnings, sizes } = JSON.parse(bytes.toString("utf8", 0, end));
+    const { build, folder, fault, warnings, isBare, sizes } = JSON.parse(bytes.toString("utf8", 0, end));
     if (folder !== layer.folder) return undefined;
     const next = (size: number): Buffer => bytes.subarray((end = padded(end)), (end += size));
     const [whole, restrictions, content] = [next(sizes[0]), next(sizes[1]), next(sizes[2])];
     const tables = fault !== undefined && whole.length === 0 ? undefined : { whole, restrictions };
     const isFresh = build === RULESC_BUILD && content.equals(layer.content);
+    if (isBare && !isFresh) return undefined;
     return { tables, fault, warnings, isFresh, policy: tables && loadPolicy(tables[part]) };
   } catch {
     return undefined;
