@@ -8,7 +8,7 @@ import { ancestors } from "../node/ancestors.ts";
 import { projectLayerOf } from "../node/layers/folder.ts";
 import { layersFor, noticeFor, policyOfLayers } from "../node/layers/in-force.ts";
 import { thisPlaces } from "../node/machine.ts";
-import { projectAround, viewOfDisk } from "../node/project.ts";
+import { projectAround, projectHere, viewOfDisk } from "../node/project.ts";
 import { partsOf } from "../runtime/policy.ts";
 import type { Policy } from "../runtime/types.ts";
 import { Failure } from "./failure.ts";
@@ -52,7 +52,7 @@ function projectOf(
   );
   const ofCall = named ?? (cwd === undefined ? undefined : projectAround(cwd, home));
   // Codex's model chooses the call's folder, and must not choose the project with it. The hook's own is the conversation's.
-  const started = name === "codex" ? projectAround(process.cwd(), home) : ofCall;
+  const started = name === "codex" ? projectHere() : ofCall;
   if (started === undefined || started === ofCall) return ofCall;
   return mayBeUnderCodex(ancestors()) || projectLayerOf(started, thisPlaces()) ? started : ofCall;
 }
@@ -67,7 +67,7 @@ async function openNamed(path: string, findProject: () => string | undefined): P
 
 async function openInForce(project: string | undefined): Promise<Opened> {
   const places = thisPlaces();
-  const layers = await layersFor(project ?? projectAround(process.cwd(), places.home), places);
+  const layers = await layersFor(project ?? projectHere(), places);
   const others = layers.filter(({ kind, heldBack }) => kind !== "project" || !heldBack);
   return {
     policy: policyOfLayers(layers, places),

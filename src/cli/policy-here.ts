@@ -2,14 +2,12 @@
 import { relative } from "node:path";
 import { printable } from "../base/printable.ts";
 import { projectLayerOf } from "../node/layers/folder.ts";
-import { isEmpty, layersFor, noPolicyIn, noticeFor, policyOfLayers } from "../node/layers/in-force.ts";
-import { shortPath, thisHome, thisPlaces } from "../node/machine.ts";
-import { projectAround } from "../node/project.ts";
+import { isEmpty, layersFor, noPolicyIn, noticeFor, policyOfLayers, WHY_HELD_BACK } from "../node/layers/in-force.ts";
+import { shortPath, thisPlaces } from "../node/machine.ts";
+import { projectHere } from "../node/project.ts";
 import type { Policy } from "../runtime/types.ts";
 import { usageError } from "./failure.ts";
 import { printError } from "./output.ts";
-
-export const projectHere = (): string => projectAround(process.cwd(), thisHome()) ?? process.cwd();
 
 export function projectLayerHere(): string | undefined {
   const folder = projectLayerOf(projectHere(), thisPlaces());
@@ -25,8 +23,8 @@ export async function policyHere(project = projectHere()): Promise<Policy> {
   const notice = noticeFor(layers);
   if (notice !== undefined) printError(`warning: ${printable(notice)}`);
   for (const { folder, heldBack } of layers) {
-    const why = heldBack === "locked" ? "as the managed layer says" : "until `rulesc trust`";
-    if (heldBack) printError(`note: only the restrictions of ${printable(shortPath(folder))} count, ${why}`);
+    if (heldBack)
+      printError(`note: only the restrictions of ${printable(shortPath(folder))} count, ${WHY_HELD_BACK[heldBack]}`);
   }
   return policy;
 }

@@ -4,6 +4,7 @@ import { compileLayer } from "../node/layers/compile.ts";
 import { projectLayerOf, readLayerFolder } from "../node/layers/folder.ts";
 import { isTrusted, layersFor, trustFileOf } from "../node/layers/in-force.ts";
 import { shortPath, thisPlaces } from "../node/machine.ts";
+import { projectHere } from "../node/project.ts";
 import { writeAtomically } from "../node/write-files.ts";
 import { adoptRuleSet } from "../runtime/policy.ts";
 import { loadPolicy } from "../runtime/table/loader.ts";
@@ -12,7 +13,6 @@ import { requireConsent } from "./consent.ts";
 import { Failure } from "./failure.ts";
 import { linesOfPolicy } from "./inspect.ts";
 import { print } from "./output.ts";
-import { projectHere } from "./policy-here.ts";
 
 /** All that the table of restrictions leaves out. */
 function looseningsIn(rules: RuleSet): RuleSet {

@@ -3,6 +3,7 @@ import { existsSync, lstatSync, readdirSync, readlinkSync } from "node:fs";
 import { isAbsolute, join, sep } from "node:path";
 import type { SiteOptions } from "../judge/effects/site.ts";
 import { errorCode } from "./files.ts";
+import { thisHome } from "./machine.ts";
 import { resolveLinks, upwardsFrom } from "./resolve-path.ts";
 
 /** The command could not get past these either, or not without a privilege that is judged by itself. */
@@ -15,6 +16,9 @@ export function projectAround(folder: string, home: string | undefined): string 
   const outer = upwardsFrom(home ?? "/");
   return upwardsFrom(join(folder)).find((each) => !outer.includes(each) && existsSync(join(each, ".git"))) ?? folder;
 }
+
+/** That of the working folder. */
+export const projectHere = (): string => projectAround(process.cwd(), thisHome()) ?? process.cwd();
 
 /** `undefined` if there is none. Only a link has a target. */
 function entryAt(path: string): { target?: string } | undefined {

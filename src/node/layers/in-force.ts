@@ -23,6 +23,8 @@ export interface Layer extends LayerFolder, CompiledLayer {
   heldBack: "untrusted" | "locked" | undefined;
 }
 
+export const WHY_HELD_BACK = { untrusted: "until `rulesc trust`", locked: "as the managed layer says" };
+
 /** It holds the content that the user has trusted. */
 export const trustFileOf = (layer: LayerFolder, own: string): string => `${own}${sep}trust${sep}${fileNameOf(layer)}`;
 

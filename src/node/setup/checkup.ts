@@ -8,7 +8,7 @@ import { RULE_LISTS } from "../../runtime/table/flatten.ts";
 import type { Policy } from "../../runtime/types.ts";
 import { causeOf } from "../files.ts";
 import { logOf } from "../hook-log.ts";
-import { type Layer, layersFor, policyOfLayers } from "../layers/in-force.ts";
+import { type Layer, layersFor, policyOfLayers, WHY_HELD_BACK } from "../layers/in-force.ts";
 import { AGAIN, checkHook, type HookReport } from "./hook-check.ts";
 import { runsAnotherCopy } from "./program.ts";
 import { readReceipt } from "./receipt.ts";
@@ -50,10 +50,6 @@ function reportOfLayer({ kind, folder, files, policy, fault, warnings, heldBack 
   const hash = createHash("sha256");
   for (const { name, bytes } of files) hash.update(`${name}\0${bytes.length}\0`).update(bytes);
   const effect = policy ? "the last rules that compiled stay in force" : "every call is denied";
-  const limits = {
-    untrusted: "only its restrictions count, until `rulesc trust`",
-    locked: "only its restrictions count, as the managed layer says",
-  };
   return {
     layer: kind,
     folder,
@@ -62,7 +58,7 @@ function reportOfLayer({ kind, folder, files, policy, fault, warnings, heldBack 
     trusted: kind === "project" && heldBack !== "locked" ? heldBack === undefined : null,
     counts: !policy ? "nothing" : heldBack ? "restrictions" : "whole",
     faults: fault === undefined ? [] : [`${fault}; ${effect}`],
-    notes: [...(heldBack ? [limits[heldBack]] : []), ...warnings],
+    notes: [...(heldBack ? [`only its restrictions count, ${WHY_HELD_BACK[heldBack]}`] : []), ...warnings],
   };
 }
 

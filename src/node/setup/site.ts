@@ -7,7 +7,7 @@ import { valueOfSettings } from "../../agents/settings-text.ts";
 import type { Files, HookLine, Machine, Scope, Setup } from "../../agents/setup.ts";
 import { RulescError } from "../../base/errors.ts";
 import { type Places, shortPath, thisPlaces } from "../machine.ts";
-import { projectAround } from "../project.ts";
+import { projectHere } from "../project.ts";
 import { isWithin } from "../resolve-path.ts";
 import { targetOf } from "../write-files.ts";
 import { textAt } from "./edits.ts";
@@ -36,7 +36,7 @@ export function thisSite(program: string, root?: string): Site {
   const machine: Machine = {
     system: platform === "win32" || platform === "darwin" ? platform : "linux",
     home,
-    project: projectAround(process.cwd(), home) ?? process.cwd(),
+    project: projectHere(),
     env,
     root: root === undefined ? "" : resolve(root),
     settingsIn,
