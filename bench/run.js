@@ -41,8 +41,8 @@ for (const name of positionals.length > 0 ? positionals : SECTIONS) {
 }
 
 if (values.write) {
-  const page = new URL("../docs/benchmarks.md", import.meta.url);
+  const page = new URL("../docs/reference/benchmarks.md", import.meta.url);
   writeFileSync(page, `${readFileSync(page, "utf8").split("## Figures")[0]}## Figures\n\n${report.trim()}\n`);
-  writeFileSync(new URL("../docs/benchmark.svg", import.meta.url), drawChart(context.chart));
-  execSync("npx biome format --write docs/benchmarks.md", { cwd: new URL("..", import.meta.url) });
+  writeFileSync(new URL("../docs/reference/benchmark.svg", import.meta.url), drawChart(context.chart));
+  execSync("npx biome format --write docs/reference/benchmarks.md", { cwd: new URL("..", import.meta.url) });
 }

@@ -1,4 +1,4 @@
-// Writes the list of rules that ends docs/packs.md, from the packs. What stands above its heading is written by hand.
+// Writes the list of rules that ends docs/reference/packs.md, from the packs. What stands above its heading is written by hand.
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
@@ -34,11 +34,11 @@ function sectionOn({ name, about, uses }, rules) {
 }
 
 export function pageOnPacks() {
-  const [prose] = readFileSync(pathTo("docs/packs.md"), "utf8").split(HEADING);
+  const [prose] = readFileSync(pathTo("docs/reference/packs.md"), "utf8").split(HEADING);
   const { rules } = packs("develop");
   return `${prose}${HEADING}\n${packs()
     .map((pack) => sectionOn(pack, rules))
     .join("\n\n")}\n`;
 }
 
-if (process.argv[1] === fileURLToPath(import.meta.url)) writeFileSync(pathTo("docs/packs.md"), pageOnPacks());
+if (process.argv[1] === fileURLToPath(import.meta.url)) writeFileSync(pathTo("docs/reference/packs.md"), pageOnPacks());

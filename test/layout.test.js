@@ -1,4 +1,4 @@
-// The table of folders in docs/architecture.md is what the linter enforces.
+// The table of folders in docs/contributing/architecture.md is what the linter enforces.
 import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
@@ -6,7 +6,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { ROOT, readText, scratch } from "./support/helpers.js";
 
-const rows = [...readText("docs/architecture.md").matchAll(/^\| `(\w+)\/` +\|.*\| (.*?) +\|$/gm)];
+const rows = [...readText("docs/contributing/architecture.md").matchAll(/^\| `(\w+)\/` +\|.*\| (.*?) +\|$/gm)];
 const folders = rows.map(([, folder]) => folder);
 
 /** The files at which Biome finds an import that it must refuse. */

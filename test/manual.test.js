@@ -8,7 +8,9 @@ import { KNOWN_AGENTS } from "../src/agents/setups.ts";
 import { IN_PROJECT, ROOT, readText, rulescPolicyOf } from "./support/helpers.js";
 import { blocksOf, createProject, isShownBy } from "./support/manual.js";
 
-const DOCS = readdirSync(join(ROOT, "docs")).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : []));
+const DOCS = readdirSync(join(ROOT, "docs"), { recursive: true }).flatMap((name) =>
+  name.endsWith(".md") ? `docs/${name}` : [],
+);
 const PAGES = ["README.md", ...DOCS];
 
 for (const page of PAGES.filter((name) => readText(name).includes("```console"))) {
@@ -58,7 +60,7 @@ test("the README's first table says what the recommended pack does", () => {
 test("the entry for a hook by hand covers every tool, denies, and blocks if the hook cannot run", () => {
   const project = createProject();
   project.shell("rulesc init && rulesc compile rules -o ~/.rulesc/policy.bin");
-  const [{ text }] = blocksOf(readText("docs/agents.md")).filter(({ language }) => language === "json");
+  const [{ text }] = blocksOf(readText("docs/reference/agents.md")).filter(({ language }) => language === "json");
   const [{ matcher, hooks }] = JSON.parse(text).hooks.PreToolUse;
   const input = JSON.stringify({ tool_name: "Bash", tool_input: { command: "git push origin main --force" } });
   assert.equal([matcher, hooks[0].onFailure], [MATCHER, "block"]);
@@ -66,7 +68,7 @@ test("the entry for a hook by hand covers every tool, denies, and blocks if the 
 });
 
 test("the manual has the gaps that doctor shows", () => {
-  const page = readText("docs/agents.md").replaceAll("`", "");
+  const page = readText("docs/reference/agents.md").replaceAll("`", "");
   for (const gap of KNOWN_AGENTS.flatMap(({ setup }) => setup.gaps))
     assert.ok(page.toLowerCase().includes(gap.replaceAll("`", "").toLowerCase()), gap);
 });

@@ -1,4 +1,4 @@
-// Random Starlark expressions, mostly well typed. They stay clear of the accidents listed in docs/language.md.
+// Random Starlark expressions, mostly well typed. They stay clear of the accidents listed in docs/reference/language.md.
 import fc from "fast-check";
 
 const pick = fc.constantFrom;

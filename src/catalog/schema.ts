@@ -1,4 +1,4 @@
-// What an entry of the catalog can say. The keys are those of the TOML files; docs/catalog.md explains each.
+// What an entry of the catalog can say. The keys are those of the TOML files; docs/reference/catalog.md explains each.
 
 export const PATH_ROLES = [
   "read",

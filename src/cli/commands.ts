@@ -19,6 +19,15 @@ const platformOption = (purpose: string): Option => choice("--platform <platform
 const shellOption = (): Option =>
   choice("--shell <shell>", "the language of scripts", ["bash", "powershell"]).default("bash");
 
+const historyOption = (purpose: string): Option =>
+  new Option("--history [agent...]", `${purpose} the transcripts of these agents (default: of all that are found)`);
+
+const withPlace = (command: Command): Command =>
+  command
+    .addOption(shellOption())
+    .option("--cwd <folder>", "the folder that a script would run in")
+    .option("--project <folder>", "what `.` is in a path rule (default: the git root of that folder, or else itself)");
+
 const withScopes = (command: Command): Command =>
   command
     .option("-y, --yes", "do not ask")
@@ -86,22 +95,21 @@ export async function runCommand(argv: string[]): Promise<number> {
     async () => (await import("./doctor.ts")).doctor,
   ).option("--json", "print the findings as JSON");
 
-  declare(
-    "explain",
-    "Show how a script is judged, and what would have to be allowed",
-    "'git push origin main --force'",
-    async () => {
-      const { explain } = await import("./explain.ts");
-      return (first: string | undefined, second: string | undefined, options: never) =>
-        explain(...policyAndScript(first, second), options);
-    },
+  withPlace(
+    declare(
+      "explain",
+      "Show how a script is judged, and what would have to be allowed",
+      "'git push origin main --force'",
+      async () => {
+        const { explain } = await import("./explain.ts");
+        return (first: string | undefined, second: string | undefined, options: never) =>
+          explain(...policyAndScript(first, second), options);
+      },
+    ),
   )
     .usage("[options] [policy] <script>")
     .argument("[policy]", POLICY)
     .argument("[script]", "shell text, as one argument")
-    .addOption(shellOption())
-    .option("--cwd <folder>", "the folder that it would run in")
-    .option("--project <folder>", "what `.` is in a path rule (default: the git root of that folder, or else itself)")
     .option("--codex", "also show what Codex alone would do")
     .option("--json", "print the reading as JSON");
 
@@ -146,7 +154,7 @@ export async function runCommand(argv: string[]): Promise<number> {
 
   declare(
     "diff",
-    "Show exactly which commands and hosts change their answer",
+    "Show which scripts change their answer between two policies",
     "--base origin/main rules/ --fail-on looser",
     async () => (await import("./diff.ts")).diff,
   )
@@ -156,7 +164,17 @@ export async function runCommand(argv: string[]): Promise<number> {
     .addOption(
       choice("--fail-on <change>", "exit with 1 on such a change, or if the diff is incomplete", ["looser", "any"]),
     )
-    .option("--json", "print the changes as JSON");
+    .addOption(historyOption("also count the past calls that would change, from"))
+    .option("--log <file>", "the same from a log, a transcript or a list of scripts; may be repeated", collect)
+    .addOption(
+      choice("--format <format>", "for people, as JSON, or for a pull request", [
+        "text",
+        "json",
+        "github",
+        "markdown",
+      ]).default("text"),
+    )
+    .option("--json", "the same as --format json");
 
   declare("lint", "Find likely mistakes in a policy", "rules/ --fix", async () => (await import("./lint.ts")).lint)
     .argument("[policy]", POLICY)
@@ -168,15 +186,16 @@ export async function runCommand(argv: string[]): Promise<number> {
     )
     .option("--json", "the same as --format json");
 
-  declare("test", "Check that scripts get the answers that a file expects", "rules/ rules/policy.tests", async () => {
-    const { test } = await import("./test.ts");
-    return (first: string | undefined, rest: string[], options: never) =>
-      test(...policyAndFiles(first, rest, "a file of tests"), options);
-  })
+  withPlace(
+    declare("test", "Check that scripts get the answers that a file expects", "rules/ rules/policy.tests", async () => {
+      const { test } = await import("./test.ts");
+      return (first: string | undefined, rest: string[], options: never) =>
+        test(...policyAndFiles(first, rest, "a file of tests"), options);
+    }),
+  )
     .usage("[options] [policy] <file...>")
     .argument("[policy]", POLICY)
-    .argument("[file...]", "lines such as `forbidden: git push --force` or `none: make`")
-    .addOption(shellOption())
+    .argument("[file...]", "lines such as `forbidden: git push --force` or `no opinion: make`")
     .option("--json", "print the result as JSON");
 
   declare("replay", "Run past calls through a policy, and suggest allow rules", "rules/ hook.jsonl", async () => {
@@ -187,8 +206,9 @@ export async function runCommand(argv: string[]): Promise<number> {
     .argument("[policy]", POLICY)
     .argument(
       "[log...]",
-      "logs of the hook, or lists of one script a line; - is standard input (default: ~/.rulesc/log/)",
+      "logs of the hook, transcripts, or lists of one script a line; - is standard input (default: ~/.rulesc/log/)",
     )
+    .addOption(historyOption("read"))
     .addOption(shellOption())
     .option("--json", "print the tallies as JSON");
 

@@ -24,7 +24,7 @@ import { fitsInCases, switchBody } from "./switch-code.ts";
 export type ModuleForm = "switch" | "table";
 type Statement = string | WriterFunction | StatementStructures;
 
-// A `switch` tries its cases in turn, so it falls behind the table as it grows. docs/benchmarks.md has the measurement.
+// A `switch` tries its cases in turn, so it falls behind the table as it grows. docs/reference/benchmarks.md has the measurement.
 const MOST_RULES_AS_CODE = 200;
 const MOST_CASES = 1000;
 const MOST_ITEMS_AS_LITERAL = 1000;

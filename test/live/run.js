@@ -1,4 +1,4 @@
-// Drives the real agents against a mock model, and holds what each does to scenarios.js. See docs/testing.md.
+// Drives the real agents against a mock model, and holds what each does to scenarios.js. See docs/contributing/testing.md.
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { availableParallelism, homedir } from "node:os";
 import { join, resolve } from "node:path";

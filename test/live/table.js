@@ -1,7 +1,7 @@
 // The manual's table of agents, from what a run saw.
 import { readFileSync, writeFileSync } from "node:fs";
 
-const PAGE = new URL("../../docs/agents.md", import.meta.url);
+const PAGE = new URL("../../docs/reference/agents.md", import.meta.url);
 const BLOCK = /(?<=<!-- live -->\n)[\s\S]*?(?=<!-- \/live -->)/;
 const WORDS = { ran: "**runs**", asked: "asks", denied: "denied", blocked: "blocked", ended: "ends the run" };
 
@@ -35,7 +35,7 @@ export function tableOf(runs) {
 
 export function writeTable(table) {
   const page = readFileSync(PAGE, "utf8");
-  if (!BLOCK.test(page)) throw new Error("docs/agents.md has no lines <!-- live --> and <!-- /live -->");
+  if (!BLOCK.test(page)) throw new Error("docs/reference/agents.md has no lines <!-- live --> and <!-- /live -->");
   writeFileSync(
     PAGE,
     page.replace(BLOCK, () => `\n${table}\n`),

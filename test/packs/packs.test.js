@@ -41,7 +41,7 @@ test("no id is lost, since users name them", () => {
 });
 
 test("the manual's page is current; `npm run compiled` writes it", () => {
-  assert.fixture(readText("docs/packs.md"), pageOnPacks());
+  assert.fixture(readText("docs/reference/packs.md"), pageOnPacks());
 });
 
 for (const { name, policy, script, expect } of casesOf("packs")) {

@@ -1,5 +1,5 @@
 // Codex's plain reading of a bash, zsh or sh script: words, quotes, `;`, `|`, `&&`, `||` and line feeds.
-// Anything else makes the whole script opaque. docs/segments.md has the grammar.
+// Anything else makes the whole script opaque. docs/codex/segments.md has the grammar.
 //
 // Under a small policy this is half of the time of `evaluate`. So each character is read once and looked up in a
 // table, which measures faster than any regular expression does on words as short as a command's.

@@ -6,7 +6,7 @@
 //   16  length of the whole table
 //   20  a MessagePack array of sections, each [tag, required, bytes]
 //
-// A loader passes over an unknown section only if it is not required. docs/table-format.md describes the sections.
+// A loader passes over an unknown section only if it is not required. docs/reference/table-format.md describes the sections.
 import { Unpackr } from "msgpackr/unpack-no-eval";
 import { RulescError } from "../../base/errors.ts";
 import { type Checker, listOf, where } from "./shape.ts";
