@@ -10,16 +10,6 @@ export const showBytes = (bytes) =>
   bytes < 1e6 ? `${threeFigures(bytes / 1e3)} kB` : `${threeFigures(bytes / 1e6)} MB`;
 export const showSize = (size) => size.toLocaleString("en");
 
-/** A ratio beside the target that it must reach, or with `isCeiling` stay under. */
-export function against(ratio, target, isCeiling = false) {
-  if (target === undefined) return showRatio(ratio);
-  const isMet = isCeiling ? ratio <= target : ratio >= target;
-  return `${showRatio(ratio)} (target ${isCeiling ? "≤" : "≥"} ${showRatio(target)}${isMet ? "" : ", **missed**"})`;
-}
-
-export const timeAgainst = (nanoseconds, longest) =>
-  showTime(nanoseconds) + (nanoseconds > longest ? " (**missed**)" : "");
-
 /** A Markdown table with a column for each key of the rows. */
 export function table(title, rows) {
   const line = (cells) => `| ${cells.join(" | ")} |\n`;

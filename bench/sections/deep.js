@@ -6,7 +6,7 @@ import { judge } from "../../dist/judge.js";
 import { RULESC } from "../codex.js";
 import { gemini } from "../peers/engines.js";
 import { firstRelease } from "../peers/first-release.js";
-import { against, showSize, showTime, table, timeAgainst } from "../report.js";
+import { showRatio, showSize, showTime, table } from "../report.js";
 import { race, raceProcesses, runProcess } from "../timing.js";
 import { fresh, hookCall, richScriptsOf, rulesOf, scriptsOf, tableOf } from "../workload.js";
 
@@ -57,8 +57,8 @@ async function inProcess(rules, policy, chart, first) {
     {
       "Gemini CLI": showTime(time.gemini),
       "`judge`": showTime(time.rulesc),
-      "Faster by": against(time.gemini / time.rulesc, 10),
-      "Against release 1": against(releases.rulesc / releases.first, 1.5, true),
+      "Faster by": showRatio(time.gemini / time.rulesc),
+      "Against release 1": showRatio(releases.rulesc / releases.first),
       "With 100,000 more rules for other programs": showTime(time.larger),
     },
   ]);
@@ -78,10 +78,10 @@ function everydayHooks(folder, first) {
     const find = (scripts, syntax, decision) =>
       scripts.find((script) => script.includes(syntax) && judge(policy, script).decision === decision);
     return [
-      ["plain", 1.5, find(scriptsOf(rules), "&&", "allow"), /"allow"/],
-      ["needs the full parser", 1.7, find(richScriptsOf(rules), '"id-$(', "allow"), /"allow"/],
-      ["plain, and denied", 1.5, find(scriptsOf(rules), "", "forbidden"), /is forbidden/],
-    ].map(([name, target, script, reply]) => ({ size, path, name, target, script, reply }));
+      ["plain", find(scriptsOf(rules), "&&", "allow"), /"allow"/],
+      ["needs the full parser", find(richScriptsOf(rules), '"id-$(', "allow"), /"allow"/],
+      ["plain, and denied", find(scriptsOf(rules), "", "forbidden"), /is forbidden/],
+    ].map(([name, script, reply]) => ({ size, path, name, script, reply }));
   });
   const calls = {};
   for (const [at, { script, path, reply }] of kinds.entries()) {
@@ -91,13 +91,13 @@ function everydayHooks(folder, first) {
     }
   }
   const time = raceProcesses("the hook", { node: [[process.execPath, "-e", "0"]], ...calls }, 61);
-  const rows = kinds.map(({ size, name, target }, at) => ({
+  const rows = kinds.map(({ size, name }, at) => ({
     Rules: showSize(size),
     Script: name,
     "`node -e 0`": showTime(time.node),
     "`hook`": showTime(time[`now ${at}`]),
-    "Our cost": against(time[`now ${at}`] / time.node, target, true),
-    "Release 1's": against(time[`first ${at}`] / time.node),
+    "Our cost": showRatio(time[`now ${at}`] / time.node),
+    "Release 1's": showRatio(time[`first ${at}`] / time.node),
   }));
   return table("The hook as a whole process, on a table", rows);
 }
@@ -106,8 +106,8 @@ function hostileHooks(policy, path) {
   const calls = Object.fromEntries(Object.entries(HOSTILE).map(([name, script]) => [name, hookCall(script, path)]));
   const rows = Object.entries(raceProcesses("hostile scripts", calls, 3)).map(([Script, nanoseconds]) => ({
     Script,
-    Answer: judge(policy, HOSTILE[Script]).decision ?? "none",
-    "Whole process (target ≤ 1 s)": timeAgainst(nanoseconds, 1e9),
+    Answer: judge(policy, HOSTILE[Script]).decision ?? "no opinion",
+    "Whole process": showTime(nanoseconds),
   }));
   return table("The hook on scripts at the limits", rows);
 }

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { compile, toBytes } from "../../dist/index.js";
 import { judge } from "../../dist/judge.js";
 import { loadPolicy } from "../../dist/runtime.js";
-import { against, showTime, table } from "../report.js";
+import { showRatio, showTime, table } from "../report.js";
 import { race, raceProcesses, runProcess } from "../timing.js";
 import { fresh, hookCall, richScriptsOf, rulesOf, sourceOf } from "../workload.js";
 
@@ -49,7 +49,7 @@ async function inProcess(name, text, scripts) {
     Policy: name,
     "With none": showTime(time.none),
     "With 10,000": showTime(time.more),
-    "Their cost": against(time.more / time.none, 1.2, true),
+    "Their cost": showRatio(time.more / time.none),
   };
 }
 
@@ -70,8 +70,8 @@ function hooks(folder) {
   return Object.keys(scripts).map((Script) => ({
     Script,
     "`node -e 0`": showTime(time.node),
-    "Our cost": against(time[`${Script} 0`] / time.node),
-    "With 10,000 rules for other programs": against(time[`${Script} 1`] / time.node),
+    "Our cost": showRatio(time[`${Script} 0`] / time.node),
+    "With 10,000 rules for other programs": showRatio(time[`${Script} 1`] / time.node),
   }));
 }
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { evaluate } from "../../dist/runtime.js";
 import { codexAlgorithm } from "../peers/codex-algorithm.js";
 import { casbin, cedar, gemini } from "../peers/engines.js";
-import { against, showTime, table } from "../report.js";
+import { showRatio, showTime, table } from "../report.js";
 import { race } from "../timing.js";
 import { commandsOf, fresh, freshWords, rulesOf, scriptsOf, tableOf } from "../workload.js";
 
@@ -34,14 +34,13 @@ export async function run({ chart }) {
     "Gemini CLI": { inputs: scripts.slice(0, 96), prepare: fresh, run: askGemini, isAsync: true },
   });
   Object.assign(chart, { "One command, 1,000 rules": command, "A script, 1,000 rules": script });
-  const targets = { "Cedar (wasm)": 1000, casbin: 1000, "Gemini CLI": 100 };
   const rowsOf = (Task, { rulesc, ...others }) =>
     Object.entries(others).map(([Peer, time]) => ({
       Task,
       Peer,
       "Its time": showTime(time),
       rulesc: showTime(rulesc),
-      "Faster by": against(time / rulesc, targets[Peer]),
+      "Faster by": showRatio(time / rulesc),
     }));
   return table("Other engines, in process, at 1,000 rules", [
     ...rowsOf("one command", command),

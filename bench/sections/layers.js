@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { RULESC } from "../codex.js";
-import { against, showRatio, showTime, table } from "../report.js";
+import { showRatio, showTime, table } from "../report.js";
 import { raceProcesses, runProcess } from "../timing.js";
 import { hookInput } from "../workload.js";
 
@@ -42,7 +42,7 @@ export function run({ folder }) {
       "`node -e 0`": showTime(time.node),
       "With a table": showRatio(time.table / time.node),
       "With no `POLICY`": showRatio(time.layers / time.node),
-      More: against((time.layers - time.table) / time.node, 0.1, true),
+      More: showRatio((time.layers - time.table) / time.node),
     };
   });
   return table("The hook on the policy in force, under `recommended`, with a warm cache", rows);

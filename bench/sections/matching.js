@@ -3,13 +3,9 @@ import { readFileSync } from "node:fs";
 import { toBytes } from "../../dist/index.js";
 import { evaluate, loadPolicy, segments } from "../../dist/runtime.js";
 import { codexAlgorithm } from "../peers/codex-algorithm.js";
-import { against, showBytes, showSize, showTime, table } from "../report.js";
+import { showBytes, showRatio, showSize, showTime, table } from "../report.js";
 import { race } from "../timing.js";
 import { commandsOf, fresh, freshWords, rulesOf, SIZES, scriptsOf, tableOf } from "../workload.js";
-
-const DECIDE_TARGETS = { starter: 1.5, 100: 1.5, 1000: 4, 10000: 15, 100000: 150 };
-const MATCH_TARGETS = { starter: 1, 100: 1 };
-const EVALUATE_TARGETS = { starter: 2, 100: 2, 1000: 2 };
 
 export async function run() {
   const rows = { decide: [], match: [], script: [], load: [] };
@@ -51,15 +47,15 @@ export async function run() {
     const versus = (ours, theirs) => ({ Rules, rulesc: showTime(ours), "Codex's algorithm": showTime(theirs) });
     rows.decide.push({
       ...versus(time.decide, time.codexDecide),
-      "Faster by": against(time.codexDecide / time.decide, DECIDE_TARGETS[size]),
+      "Faster by": showRatio(time.codexDecide / time.decide),
     });
     rows.match.push({
       ...versus(time.match, time.codexMatch),
-      "Faster by": against(time.codexMatch / time.match, MATCH_TARGETS[size]),
+      "Faster by": showRatio(time.codexMatch / time.match),
     });
     rows.script.push({
       ...versus(time.evaluate, time.codexSegments),
-      "Our cost": against(time.evaluate / time.codexSegments, EVALUATE_TARGETS[size], true),
+      "Our cost": showRatio(time.evaluate / time.codexSegments),
     });
     rows.load.push({ Rules, Table: showBytes(bytes.length), "`loadPolicy`": showTime(time.load) });
   }

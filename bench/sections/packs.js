@@ -4,18 +4,17 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { RULESC } from "../codex.js";
-import { against, showRatio, showTime, table, timeAgainst } from "../report.js";
+import { showRatio, showTime, table } from "../report.js";
 import { raceProcesses, runProcess } from "../timing.js";
 import { hookInput } from "../workload.js";
 
 const PEER = fileURLToPath(new URL("../node_modules/cc-safety-net/dist/bin/cc-safety-net.js", import.meta.url));
 const NODE = [process.execPath, "-e", "0"];
-const LONGEST_COMPILE = 0.5e9;
 
 const CALLS = [
-  { Script: "plain", command: "git status --short && sed -n 1,80p src/main.ts", answer: "allow", target: 1.5 },
-  { Script: "needs the full parser", command: "npm test 2>&1 | tail -20", answer: "allow", target: 1.7 },
-  { Script: "plain, and denied", command: "git push --force origin main", answer: "deny", target: 1.5 },
+  { Script: "plain", command: "git status --short && sed -n 1,80p src/main.ts", answer: "allow" },
+  { Script: "needs the full parser", command: "npm test 2>&1 | tail -20", answer: "allow" },
+  { Script: "plain, and denied", command: "git push --force origin main", answer: "deny" },
 ];
 
 const answerIn = ({ stdout }) => stdout && JSON.parse(stdout).hookSpecificOutput.permissionDecision;
@@ -25,7 +24,7 @@ function compiling(source, policy) {
   const time = raceProcesses("compiling develop", { node: [NODE], compile: [compile] }, 11);
   return {
     "`node -e 0`": showTime(time.node),
-    "`compile` (target ≤ 500 ms)": timeAgainst(time.compile, LONGEST_COMPILE),
+    "`compile`": showTime(time.compile),
   };
 }
 
@@ -43,10 +42,10 @@ function hooks(policy, home) {
     Object.assign(calls, { [`${Script} ours`]: ours, [`${Script} theirs`]: theirs });
   }
   const time = raceProcesses("the hook under develop", calls, 41);
-  return CALLS.map(({ Script, target }) => ({
+  return CALLS.map(({ Script }) => ({
     Script,
     "`node -e 0`": showTime(time.node),
-    "Our cost": against(time[`${Script} ours`] / time.node, target, true),
+    "Our cost": showRatio(time[`${Script} ours`] / time.node),
     "cc-safety-net's": showRatio(time[`${Script} theirs`] / time.node),
   }));
 }

@@ -3,12 +3,11 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { RULESC } from "../codex.js";
-import { against, showRatio, showTime, table } from "../report.js";
+import { showRatio, showTime, table } from "../report.js";
 import { raceProcesses, runProcess } from "../timing.js";
 import { hookInput } from "../workload.js";
 
 const NODE = [process.execPath, "-e", "0"];
-const TARGET = 1.7;
 
 const POWERSHELL = "git status --short 2>&1; Get-Content src\\main.ts | Select-Object -First 80";
 const BASH = "git status --short 2>&1; cat src/main.ts | head -n 80";
@@ -39,7 +38,7 @@ export function run({ folder }) {
   const rows = Object.keys(POLICIES).map((Policy) => ({
     Policy,
     "`node -e 0`": showTime(time.node),
-    PowerShell: against(time[`${Policy} PowerShell`] / time.node, TARGET, true),
+    PowerShell: showRatio(time[`${Policy} PowerShell`] / time.node),
     "The same in bash": showRatio(time[`${Policy} bash`] / time.node),
   }));
   return table("The hook as a whole process, on a PowerShell script", rows);

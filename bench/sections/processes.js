@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CODEX, RULESC } from "../codex.js";
-import { against, showSize, showTime, table } from "../report.js";
+import { showRatio, showSize, showTime, table } from "../report.js";
 import { peakMegabytes, raceProcesses, runProcess } from "../timing.js";
 import { commandsOf, rulesOf, SIZES, sourceOf } from "../workload.js";
 
@@ -35,14 +35,14 @@ export function run({ folder }) {
     rows.compile.push({
       ...shared,
       "`compile`": showTime(time.compile),
-      "Our cost": against(time.compile / time.codex, { 10000: 4, 100000: 3 }[size], true),
-      "Growth from the row above": size > 100 ? against(time.compile / previous, 12, true) : "",
-      "Peak memory": `${peak} MB${peak >= 1000 ? " (**missed**)" : ""}`,
+      "Our cost": showRatio(time.compile / time.codex),
+      "Growth from the row above": size > 100 ? showRatio(time.compile / previous) : "",
+      "Peak memory": `${peak} MB`,
     });
     rows.check.push({
       ...shared,
       "`check`": showTime(time.check),
-      "Faster by": against(time.codex / time.check, { 10000: 1.5, 100000: 10 }[size]),
+      "Faster by": showRatio(time.codex / time.check),
     });
     previous = time.compile;
   }

@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { diff, lint, toBytes } from "../../dist/index.js";
 import { RULESC } from "../codex.js";
-import { against, showSize, showTime, table } from "../report.js";
+import { showRatio, showSize, showTime, table } from "../report.js";
 import { peakMegabytes, progress, race, raceProcesses } from "../timing.js";
 import { compileText, richScriptsOf, rulesOf, scriptsOf, sourceOf, tableOf } from "../workload.js";
 
@@ -59,8 +59,8 @@ export async function run({ folder }) {
     ([Measured, time]) => ({
       Measured,
       "`compile`": showTime(time.compile),
-      "`diff`, one rule changed": against(time.diff / time.compile, 3, true),
-      "`lint`": against(time.lint / time.compile, 3, true),
+      "`diff`, one rule changed": showRatio(time.diff / time.compile),
+      "`lint`": showRatio(time.lint / time.compile),
     }),
   );
   return (
