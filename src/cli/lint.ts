@@ -7,6 +7,7 @@ import { loadPolicy } from "../runtime/table/loader.ts";
 import { compilePolicy } from "./compile-sources.ts";
 import { renderDiagnostics } from "./diagnostics.ts";
 import { usageError } from "./failure.ts";
+import { annotationOf } from "./github.ts";
 import { openPolicyOr, openTable } from "./open-policy.ts";
 import { print, printError, STDOUT, write } from "./output.ts";
 import { plural, printJson } from "./terminal.ts";
@@ -15,13 +16,6 @@ interface Options {
   fix?: boolean;
   json?: boolean;
   format: "text" | "json" | "github";
-}
-
-function annotationOf({ severity, code, message, help, file, line }: Diagnostic): string {
-  const asData = (text: string): string => printable(text).replaceAll("%", "%25");
-  const asProperty = (text: string): string => asData(text).replaceAll(":", "%3A").replaceAll(",", "%2C");
-  const place = `file=${asProperty(file)}${line === undefined ? "" : `,line=${line}`}`;
-  return `::${severity} ${place},title=${asProperty(`rulesc ${code}`)}::${asData(message)}${help ? `%0A${asData(help)}` : ""}`;
 }
 
 export async function lint(path: string | undefined, { fix, json, format }: Options): Promise<number> {
