@@ -1,11 +1,7 @@
 // From a policy's decision on a call to what the agent is told.
 
-import { assess } from "../judge/assess.ts";
+import { reasonForCall, ruleOnCall } from "../judge/call.ts";
 import type { SiteOptions } from "../judge/effects/site.ts";
-import { ruleOnHost } from "../judge/fetch.ts";
-import { ruleOnFiles } from "../judge/files.ts";
-import { reasonFor } from "../judge/reasons.ts";
-import { strictestAnswer } from "../judge/strictness.ts";
 import { evaluate } from "../runtime/segments/evaluate.ts";
 import type { Decision, Policy } from "../runtime/types.ts";
 import type { Agent, Answer, Call, HookEvent } from "./protocol.ts";
@@ -30,21 +26,6 @@ export interface Outcome extends Ruling {
   answer?: Answer;
 }
 
-/** The strictest of its script, its hosts and its files; `allow` only if all are allowed, which a file never is. */
-function ruleOn(policy: Policy, call: Call, { home, project, resolve, list }: HookOptions): Ruling {
-  const { script, shell, hosts, files } = call;
-  const cwd = home === undefined ? call.cwd : call.cwd?.replace(/^~(?=[\\/]|$)/, () => home);
-  const site = { shell, cwd, home, project, resolve, list };
-  const rulings: Ruling[] = hosts.map((host) => ruleOnHost(policy, host));
-  if (files) rulings.push(ruleOnFiles(policy, files, site));
-  if (script !== undefined) {
-    const assessment = assess(policy, script, site);
-    rulings.push({ decision: assessment.decision, reason: reasonFor(assessment) });
-  }
-  const decision = strictestAnswer(rulings.map((ruling) => ruling.decision));
-  return { decision, reason: rulings.find((ruling) => ruling.decision === decision)?.reason };
-}
-
 function codexAsks(policy: Policy, { script = "", shell, cwd }: Call, home: string | undefined): boolean {
   const argv = shell === "bash" ? ["bash", "-lc", script] : ["pwsh", "-Command", script];
   const { segments } = evaluate(policy.codexPart(), argv, {
@@ -60,7 +41,8 @@ function codexAsks(policy: Policy, { script = "", shell, cwd }: Call, home: stri
 }
 
 export function answerTo(call: Call, event: HookEvent, agent: Agent, policy: Policy, options: HookOptions): Outcome {
-  const ruling = ruleOn(policy, call, options);
+  const ruled = ruleOnCall(policy, call, options);
+  const ruling: Ruling = { decision: ruled.decision, reason: reasonForCall(ruled) };
   const { decision, reason = "the policy allows this" } = ruling;
   const saying = (kind: Answer["kind"], advice = ""): Outcome => ({
     ...ruling,

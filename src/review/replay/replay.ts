@@ -1,13 +1,9 @@
 // Tallies what a policy says of many calls. It keeps no call, so its memory does not grow with their number.
-import { assess } from "../../judge/assess.ts";
-import { ruleOnHost } from "../../judge/fetch.ts";
-import { type FileRuling, ruleOnFiles } from "../../judge/files.ts";
 import type { Rule } from "../../judge/rules.ts";
-import { strictestAnswer } from "../../judge/strictness.ts";
 import { partsOf, ruleSetOf } from "../../runtime/policy.ts";
 import { RULESC_LISTS, type RuleIn, type RulescList } from "../../runtime/table/table.ts";
 import type { Decision, NetworkRule, Policy, PrefixRule } from "../../runtime/types.ts";
-import type { LoggedCall } from "./log.ts";
+import { answerToPast, type PastCall } from "./past-call.ts";
 import { Suggester, type Suggestion } from "./suggestions.ts";
 
 export interface ReplayReport {
@@ -35,19 +31,16 @@ export class Replay {
     if (rule) this.fired.add("host" in rule ? rule.host : rule);
   }
 
-  add({ script, hosts = [], files, ...options }: LoggedCall): void {
-    const rulings: FileRuling[] = hosts.map((host) => ruleOnHost(this.policy, host));
-    if (files) rulings.push(ruleOnFiles(this.policy, files, options));
-    const decisions = rulings.map(({ decision }) => decision);
+  add(call: PastCall): void {
+    const { decision, rulings, assessment } = answerToPast(this.policy, call);
     for (const { rule } of rulings) this.note(rule);
-    if (script !== undefined) {
-      const { decision, commands, findings, alsoAllowedBy, gaps } = assess(this.policy, script, options);
+    if (assessment) {
+      const { commands, findings, alsoAllowedBy, gaps } = assessment;
       for (const { finding } of findings) this.note(finding.rule);
       for (const { rule } of [...commands.flatMap(({ allowedBy }) => allowedBy), ...alsoAllowedBy]) this.note(rule);
-      if (decision === undefined && hosts.length === 0) this.suggester.add(gaps);
-      decisions.push(decision);
+      if (decision === undefined && rulings.length === 0) this.suggester.add(gaps);
     }
-    this.answers[strictestAnswer(decisions) ?? "none"]++;
+    this.answers[decision ?? "none"]++;
   }
 
   report(): ReplayReport {
