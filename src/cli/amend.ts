@@ -32,7 +32,7 @@ export async function amend(file: string, prefix: string[], options: Options): P
   const amendment = amendmentOf(prefix, options);
   const written = await saveAmendment(file, amendment);
   if (isBannedPrefix(prefix))
-    printError(`warning: allowing ${showCommand(prefix)} allows anything that it can be told to do`);
+    printError(`warning: allowing ${showCommand(prefix)} allows any command that it can be told to run`);
   print(printable(`${written ? "added to" : "already in"} ${file}: ${lineFor(amendment).line}`));
   return 0;
 }

@@ -27,7 +27,7 @@ export async function approve(path: string | undefined, command: string[], optio
   } = options;
   if (approvalPolicy !== "granular" && !(rules && sandboxApproval))
     usageError("--no-rule-approval and --no-sandbox-approval need --approval-policy granular");
-  const prefix = splitWords(requestedPrefix ?? "") ?? usageError("--requested-prefix has an open quote");
+  const prefix = splitWords(requestedPrefix ?? "") ?? usageError("--requested-prefix has a quote that is not closed");
   const policy = codexPartOf(await openPolicyOr(path));
   const isIgnoredModel = model !== undefined && partsOf(policy).header.ignoreAllowRulesFor?.includes(model);
   const request: ApprovalRequest = {

@@ -14,10 +14,10 @@ import { paint, plural, printJson } from "./terminal.ts";
 const WIDTH = 100;
 const NATURES: Record<Nature, string> = {
   reads: "It only reads, unless an argument says otherwise.",
-  writes: "It changes only the paths that are named.",
-  starts: "It only starts what it is given.",
+  writes: "It changes only the paths that it is given.",
+  starts: "It only starts the command that it is given.",
   folder: "It changes the shell's folder.",
-  changes: "It changes what no path names.",
+  changes: "It changes something other than a named file.",
   project: "It runs the project's code.",
 };
 

@@ -24,7 +24,8 @@ function identityOf(path: string): string | undefined {
 
 export function checkOutputName(path: string): void {
   if (SOURCE_NAME.test(path)) usageError(`the output ${path} is named like a source file; ${ADVICE}`);
-  if (TEXT_NAME.test(path)) usageError(`rulesc writes no file of the kind that ${path} is named like; ${ADVICE}`);
+  if (TEXT_NAME.test(path))
+    usageError(`the output ${path} is named like a kind of file that rulesc does not write; ${ADVICE}`);
 }
 
 /** A link, of either kind, can give a source any name. */

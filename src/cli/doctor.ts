@@ -27,7 +27,11 @@ function linesOfLayer(report: LayerReport, detail: Detail): string[] {
 
 function linesOfHook(hook: HookReport): string[] {
   const { scope, file, selfTest, trusted } = hook;
-  const test = { passed: "the self-test passes", failed: "the self-test fails", "not run": "no self-test" }[selfTest];
+  const test = {
+    passed: "the self-test passes",
+    failed: "the self-test fails",
+    "not run": "the self-test was not run",
+  }[selfTest];
   return [
     ...indented("", [`${scope} hook in ${shortPath(file)}: ${trusted ? "trusted, and " : ""}${test}`]),
     ...linesOfFindings(hook),
@@ -35,10 +39,10 @@ function linesOfHook(hook: HookReport): string[] {
 }
 
 function stateOf({ name, hooks }: AgentReport): string {
-  if (hooks.length === 0) return paint("yellow", `found, and not guarded; run \`rulesc install ${name}\``);
+  if (hooks.length === 0) return paint("yellow", `found, but not guarded; run \`rulesc install ${name}\``);
   if (hooks.some(({ faults }) => faults.length > 0)) return paint("red", "NOT guarded as it should be");
   if (hooks.every(({ audit }) => audit)) return paint("yellow", "audited, not guarded");
-  if (hooks.every(({ selfTest }) => selfTest === "not run")) return paint("yellow", "set up, and not tested");
+  if (hooks.every(({ selfTest }) => selfTest === "not run")) return paint("yellow", "set up, but not tested");
   return paint("green", hooks.every(({ scope }) => scope === "project") ? "guarded in this project" : "guarded");
 }
 

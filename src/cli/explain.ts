@@ -45,7 +45,7 @@ function linesOfCommand(
   const lines = [
     paint("bold", shorten(printable(text), 200)),
     ...matches.flatMap(linesOfMatch).map((line) => `  ${line}`),
-    ...(doubt === undefined ? [] : [`  may be anything: ${doubt}`]),
+    ...(doubt === undefined ? [] : [`  may run any command: ${doubt}`]),
     // What it starts is shown below it.
     ...linesOfEffects(
       effects.filter(({ kind }) => kind !== "start"),
@@ -67,11 +67,13 @@ function linesOfCodex({ verdict, readsScript, segments }: CodexReading): string[
     const rules = matches.map(({ decision, source }) =>
       `${showDecision(decision)} ${paint("dim", showSource(source))}`.trimEnd(),
     );
-    return `  ${shorten(showCommand(argv), 200)}  ${rules.join(", ") || paint("dim", "no rule")}`;
+    return `  ${shorten(showCommand(argv), 200)}  ${rules.join(", ") || paint("dim", "no rule matches")}`;
   });
   return [
     `Codex alone would ${action}${reason}`,
-    ...(readsScript ? seen : ["  It cannot read this syntax, and so holds no command inside against the rules."]),
+    ...(readsScript
+      ? seen
+      : ["  Codex cannot read this syntax, so it does not check the commands inside the script against the rules."]),
   ];
 }
 
@@ -82,7 +84,7 @@ function linesOf({ judgement, commands, otherEffects, place }: Explanation): str
     decision === undefined ? [...new Set(gaps.flatMap(({ needs }) => needs ?? []))].slice(0, MAX_EFFECTS) : [];
   const heading = gaps.every(({ needs }) => needs)
     ? "To allow it, a .rulesc file would need"
-    : "Rules that would prove a part of it";
+    : "These rules would allow a part of it, but not all";
   // In a long script, the commands that a restriction caught are the ones to see.
   const isCaught = ({ matches, doubt }: JudgedCommand): boolean =>
     doubt !== undefined || matches.some((match) => match.decision !== "allow");

@@ -15,7 +15,7 @@ Options:
   --audit                  log what the answer would be, and stay silent
   --no-allow               never approve a call; only ask and deny
   --cannot-ask <deny|pass> what a prompt becomes where the agent cannot ask (default: deny)
-  --headless               nobody is there to ask, so the agent cannot
+  --headless               nobody is there to answer, so a prompt is denied
   --same-rules             Codex has loaded these rules too: stay silent where it will ask
   --log <file>             append each call and its answer as a line of JSON (default, with no policy: ~/.rulesc/log/)
   -h, --help               display help for command

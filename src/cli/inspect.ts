@@ -103,7 +103,7 @@ function sectionsOf(policy: Policy, rules: RuleSet, showsEntries: boolean): [tit
         ...programs.map(({ name, valueOptions, bundles, entry }) =>
           entry !== undefined
             ? `${showCommand([name])}: an entry of the catalog${showsEntries ? `, ${printable(entry)}` : "; see `rulesc catalog`"}`
-            : `${showCommand([name])}: values after ${showCommand(valueOptions) || "no option"}${bundles ? "; bundles" : ""}`,
+            : `${showCommand([name])}: takes a value after ${showCommand(valueOptions) || "no option"}${bundles ? "; short options can be bundled" : ""}`,
         ),
         ...(rules.ignoreAllowRulesFor ?? []).map((model) => `no allow rules for: ${printable(model)}`),
       ],

@@ -44,16 +44,16 @@ export async function trust({ yes, revoke }: { yes?: boolean; revoke?: boolean }
     return 0;
   }
   const { tables, fault } = compileLayer(layer);
-  if (!tables) throw new Failure(`${fault}; mend that first`);
+  if (!tables) throw new Failure(`${fault}; fix that first`);
   const lines = linesOfPolicy(adoptRuleSet(looseningsIn(loadPolicy(tables.whole).rules())), true);
   print(lines.length > 0 ? [`${name} loosens the policy by:`, ...lines, ""].join("\n") : `${name} loosens nothing.`);
   if (!isTrusted(layer, places.own)) {
-    await requireConsent("Trust it, until a file in it changes?", yes);
+    await requireConsent("Trust these rules until one of their files changes?", yes);
     // What was shown, whatever the folder holds by now.
     writeAtomically([[trustFileOf(layer, places.own), layer.content]]);
   }
-  print("It is trusted, until a file in it changes.");
+  print("These rules are trusted until one of their files changes.");
   if ((await layersFor(projectHere(), places)).some(({ heldBack }) => heldBack === "locked"))
-    print("The managed layer switches off its allow rules all the same.");
+    print("Their allow rules still do not count, because the managed layer switches them off.");
   return 0;
 }

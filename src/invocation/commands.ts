@@ -233,7 +233,7 @@ export class Collector implements Reading {
       }
       case "code": {
         this.work.spend(3 * start.code.length);
-        const doubt = place.doubt ?? "inline code may start it";
+        const doubt = place.doubt ?? "inline code may run it as a command";
         const within: Place = { ...aside(), nesting: place.nesting + 1, guess: "match", doubt, input: NO_INPUT };
         const found: Start[] = start.language
           ? commandsIn(start.code, start.language)

@@ -47,7 +47,7 @@ export type Effect = (
   /** `variable` reads one. */
   | { kind: "variable" | "set"; name: string | undefined }
   | { kind: "start"; text: string }
-  /** `code` runs code that cannot be read, and `change` changes what no path names. */
+  /** `code` runs code that rulesc cannot read, and `change` changes something other than a named file. */
   | { kind: "code" | "change" | "unknown" }
 ) & {
   /** The argument that causes it. Absent for a redirection, and for what the entry's nature is. */

@@ -38,7 +38,7 @@ export interface Unwrapped {
 
 export function unreadable(words: readonly Word[]): Start {
   const text = words.map(textOf).join(" ");
-  return { kind: "unreadable", text, why: `${quoted(text)} is run as a script, and is not known until then` };
+  return { kind: "unreadable", text, why: `${quoted(text)} is run as a script whose text is not known in advance` };
 }
 
 /** The script that the words make when joined, if they are literal. What sets a shell up starts nothing of note. */

@@ -186,11 +186,11 @@ class Hearing {
         return [];
       }
       if (!/^(?:(?:ba|z)?sh|pwsh|powershell)(?:\.exe)?$/.test(trustedName(shell, dialect, context) ?? ""))
-        proof.gaps.push({ code: "wrapper", sentence: `the shell ${quoted(shell)} is not in a trusted place`, span });
+        proof.gaps.push({ code: "wrapper", sentence: `the shell ${quoted(shell)} is not in a trusted folder`, span });
     }
     new Prover(this.deeds, this.unmoved).proveBlock(reading.top, proof);
     if (proof.gaps.length === 0 && reading.top.commands.length === 0)
-      proof.gaps.push({ code: "no-command", sentence: "the script holds no command", span });
+      proof.gaps.push({ code: "no-command", sentence: "the script contains no command", span });
     const byCommand = new Map<Command | undefined, readonly Cited[]>();
     for (const [command, rules] of proof.allowedBy) {
       const earlier = byCommand.get(command);

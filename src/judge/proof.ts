@@ -131,7 +131,7 @@ export class Prover {
           ?.invocation(this.context.work)
           .syntaxes.some(({ entry }) => entry.elsewhere);
         if (isElsewhere && inside.commands.length > 0) {
-          const sentence = `${quoted(textOfCommand(command))} starts a command elsewhere, where nothing is proved`;
+          const sentence = `${quoted(textOfCommand(command))} starts a command on another machine or in a container, where allow rules do not apply`;
           proof.gaps.push({ code: "wrapper", sentence, span, command });
         } else this.proveInside(command, proof, ground.cover);
         return;

@@ -22,10 +22,16 @@ const VERDICTS: Record<Decision, string> = {
   "prompt-user": "needs a person's approval",
   forbidden: "is forbidden",
 };
+const POSSIBLE_VERDICTS: Record<Decision, string> = {
+  allow: "may be allowed",
+  prompt: "may need approval",
+  "prompt-user": "may need a person's approval",
+  forbidden: "may be forbidden",
+};
 const PLAIN_EFFECTS = {
-  code: "runs code that cannot be read",
-  change: "changes what no path names",
-  unknown: "may do more, which the catalog does not say",
+  code: "runs code that rulesc cannot read",
+  change: "changes something other than a named file",
+  unknown: "may have other effects that rulesc does not know of",
 };
 
 /** "reads `~/.ssh/id_rsa`". `quote` makes a name fit for the sentence. */
@@ -55,7 +61,7 @@ export function sentenceFor(gap: Gap, place: Place): string {
     case "builtin":
       return `${subject} can set variables or run text, so a rule must match all of its words`;
     case "open":
-      return `${subject} ${phraseFor(gap.effect, place)}, and a restriction may hold for that`;
+      return `${subject} ${phraseFor(gap.effect, place)}, which a prompt or forbidden rule may cover`;
     case "variable":
       return `${subject} ${phraseFor(gap.effect, place)}, which \`public_env\` does not list`;
     case "host":
@@ -115,10 +121,12 @@ export function reasonOf(
 ): string {
   const { rule, pattern, doubt, effect } = finding;
   if (!rule) return `${doubt}, so it may start something that is restricted`;
-  const verdict = `${VERDICTS[rule.decision]} by ${nameOfRule({ rule, pattern })}`;
+  const name = nameOfRule({ rule, pattern });
+  const verdict = `${VERDICTS[rule.decision]} by ${name}`;
   const deed = effect && `${subject} ${phraseFor(effect, place)}, which`;
   const certain = `${deed ?? subject} ${verdict}`;
-  const possible = deed ? `${deed} may be what ${verdict}: ${doubt}` : `${doubt}, so ${subject} may be what ${verdict}`;
+  const perhaps = `${POSSIBLE_VERDICTS[rule.decision]} by ${name}`;
+  const possible = deed ? `${deed} ${perhaps}: ${doubt}` : `${doubt}, so ${subject} ${perhaps}`;
   const sentence = doubt === undefined ? certain : possible;
   if (rule.justification === undefined) return sentence;
   const advice = printable(rule.justification.trim()).replace(/(?<![.!?:])$/, ".");

@@ -148,4 +148,4 @@ export interface Launch {
   onFault(sentence: string, isSyntax: boolean): void;
 }
 
-export const UNKNOWN_SYNTAX = "the script holds syntax that rulesc does not know";
+export const UNKNOWN_SYNTAX = "the script uses syntax that rulesc does not know";

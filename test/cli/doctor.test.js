@@ -34,7 +34,7 @@ test("with nothing set up nothing is at fault, and it says what to do", () => {
   const machine = machineWith({ ".claude/": "" });
   assert.match(
     machine.succeed("doctor"),
-    /Claude Code: found, and not guarded; run `rulesc install claude`.*there is no policy.*Not found: Codex/s,
+    /Claude Code: found, but not guarded; run `rulesc install claude`.*there is no policy.*Not found: Codex/s,
   );
   assert.not(machine.has(".rulesc"));
 });

@@ -117,7 +117,7 @@ test("a source that stops compiling leaves the last good table in force, and the
     assert.match(machine.hook(script), new RegExp(`^${kind} .*${notice}`, "s"));
   assert.match(machine.run(["explain", "wipe"]).stderr, /^warning: .*a\.rulesc:3/);
   fs.rmSync(machine.path(".rulesc/cache"), { recursive: true });
-  assert.match(machine.hook("look"), /^deny .*a\.rulesc:3: .*mend or remove that/);
+  assert.match(machine.hook("look"), /^deny .*a\.rulesc:3: .*fix or remove it/);
   machine.write(USER, RULES);
   assert.is(machine.hook("other"), "-");
 });
@@ -127,7 +127,7 @@ test("a folder without rules leaves no last good table behind", () => {
     const machine = machineWith({ [`.rulesc/rules/${name}`]: "" });
     assert.match(machine.hook("wipe"), /^deny .*no policy/);
     machine.write(USER, `${RULES}oops(`);
-    assert.match(machine.hook("wipe"), /^deny .*a\.rulesc:3: .*mend or remove that/);
+    assert.match(machine.hook("wipe"), /^deny .*a\.rulesc:3: .*fix or remove it/);
   }
 });
 
@@ -188,7 +188,7 @@ test("a project's restrictions always count, and what loosens only while its con
   const loosened = () => new Set(kinds(machine, ...LOOSENED).split(" "));
   assert.is(kinds(machine, "ship", "look"), "ask allow");
   assert.equal(loosened(), new Set(["-"]));
-  assert.match(machine.run(["explain", "build"]).stderr, "until `rulesc trust`");
+  assert.match(machine.run(["explain", "build"]).stderr, "until you run `rulesc trust`");
 
   const refused = machine.run("trust");
   assert.match(refused.stderr, "no terminal");

@@ -156,7 +156,7 @@ test("a file that does not parse, or is not ours, is left alone, and the other a
 
 test("a policy that does not compile is not put in force, and one that is there is kept", () => {
   const machine = machineWith({ ".rulesc/rules/a.rules": "\noops(" });
-  assert.match(machine.run("install claude -y").stderr, /a\.rules:2: .*mend that first/);
+  assert.match(machine.run("install claude -y").stderr, /a\.rules:2: .*fix that first/);
   assert.not(machine.has(SETTINGS));
   machine.write(".rulesc/rules/a.rules", "");
   assert.match(machine.succeed("install claude -y --pack develop"), "--pack is not applied");

@@ -129,7 +129,7 @@ export function unwrapCmd(words: readonly Word[], input: Input, dialect: Dialect
     const isPlain = /^c$/i.test(letter ?? "") && /^[\s/]*$/.test(options.replace(/\/(?:[dsqau]|[evf]:off)/gi, ""));
     const problem = isPlain
       ? problemOfCrossing("cmd", dialect)
-      : "cmd has other options than `/c`, `/d`, `/q` and `/s`";
+      : "cmd is given options other than `/c`, `/d`, `/q` and `/s`";
     return { starts: inShell("cmd", line.trim() === "/?" ? [] : starts, true), problem };
   };
   const plain = read(commandLineOf(args));

@@ -127,7 +127,7 @@ function problemOfUnlisted(unlisted: Unlisted, invocation: Invocation, cover: Co
   const isHarmless =
     option && (syntax.isUnlisted ? !mayBeCut(option, syntax) : !unlisted.mayMatter && syntax.inherited("any_option"));
   if (isHarmless || (option ? spellsOption(option, cover, deeds) : spellsWord(word, cover, deeds))) return undefined;
-  return `the catalog does not know what ${quoted(textOf(word))} makes ${quoted(syntax.path.join(" "))} do, and the rule does not spell it`;
+  return `the catalog does not know what ${quoted(textOf(word))} makes ${quoted(syntax.path.join(" "))} do, and the allow rule does not name it`;
 }
 
 const mayBeCut = ({ name }: Option, syntax: Syntax): boolean =>
@@ -172,11 +172,11 @@ function gapOfEffect(effect: Effect, command: Command, cover: Cover, deeds: Deed
     case "unknown": {
       const invocation = command.program?.invocation(work);
       if (!use || !invocation || isOnWord(effect, use, invocation, cover, deeds)) return undefined;
-      const what = effect.kind === "code" ? "runs code" : "may do what the catalog does not say";
+      const what = effect.kind === "code" ? "runs code" : "may have effects that rulesc does not know of";
       const word = invocation.words[use.option && use.option.value === undefined ? use.at - 1 : use.at] ?? use.word;
       return {
         code: "argument",
-        sentence: `${quoted(textOf(word))} ${what}, and the rule does not spell it`,
+        sentence: `${quoted(textOf(word))} ${what}, and the allow rule does not name it`,
         span,
         command,
       };
@@ -202,7 +202,7 @@ function gapOfFolder(command: Command, effects: readonly Effect[], deeds: Deeds,
     const where = isKnownPath(left.path)
       ? `in ${quoted(showPath(left.path, "/", context.place.home))}`
       : "in a folder that is not known";
-    const sentence = `${quoted(textOf(command.words[0] as Word))} runs ${where}, ${site.project ? "outside the project" : "which is no project"}`;
+    const sentence = `${quoted(textOf(command.words[0] as Word))} runs ${where}, ${site.project ? "outside the project" : "which is not a project folder"}`;
     return { code: "folder", sentence, span: command.step, command, effect: onlyReads ? left : undefined };
   }
   return undefined;
@@ -227,7 +227,7 @@ export function proveArguments(command: Command, cover: Cover, deeds: Deeds, { g
   if (splitting)
     add({
       code: "argument",
-      sentence: `${doubtAbout(splitting)}, and Windows PowerShell cuts it at a quote`,
+      sentence: `${doubtAbout(splitting)}, and Windows PowerShell may split it at a quote`,
       span,
       command,
     });

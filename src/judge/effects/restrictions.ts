@@ -32,7 +32,7 @@ const isAbout = ({ rule: { access } }: ParsedPathRule, { kind }: PathEffect): bo
 
 export function findingsOnVariable(use: VariableUse, doubt: string | undefined, { context }: Deeds): Finding[] {
   const effect: Effect = { kind: use.access === "set" ? "set" : "variable", name: use.name };
-  const own = use.name === undefined ? "any variable may be among them" : undefined;
+  const own = use.name === undefined ? "that may include a restricted variable" : undefined;
   const met = restrictionsOnVariable(use, context.knowledge.rulebook, context.work);
   return met.map((cited) => ({ ...cited, effect, doubt: doubt ?? own }));
 }
@@ -110,7 +110,7 @@ class Inquiry {
     const [start = ""] = /^[^=@]*[=@]+/.exec(word.pieces[0] ?? "") ?? [];
     const value = start === "" ? [] : [withStart(word, word.pieces[0]?.slice(start.length) ?? "")];
     const { home } = this.deeds.site;
-    const doubt = `nothing is known of what ${quoted(textOf(this.command?.words[0] ?? word))} does with ${quoted(textOf(word))}`;
+    const doubt = `rulesc does not know what ${quoted(textOf(this.command?.words[0] ?? word))} does with ${quoted(textOf(word))}`;
     return [word, ...value].flatMap((each) => {
       const text = each.pieces.join("");
       if (text === "" || text.length > 4096 || /^-|\n/.test(text)) return [];
@@ -139,12 +139,12 @@ export function findingsOnEffects(effects: readonly Effect[], deeds: Deeds): Fin
 }
 
 function doubtAboutPath(path: Path, { use, name }: PathEffect & Effect): string {
-  if (path === UNRESOLVED) return "a symbolic link on its way cannot be followed";
+  if (path === UNRESOLVED) return "a symbolic link in the path cannot be followed";
   if (isAdrift(path))
     return use && use.word.value === undefined ? doubtAbout(use.word) : "the path is not known until the script runs";
   return isKnownPath(path) && name === undefined
-    ? "it depends on whether that is a folder"
-    : "it depends on which files there are";
+    ? "it depends on whether that path is a folder"
+    : "it depends on which files exist";
 }
 
 /** A finding is certain only if it is so in each folder that the step may run in. */
@@ -157,7 +157,10 @@ function inEveryFolder(lists: readonly Finding[][], doubt: string | undefined): 
     const isEverywhere = lists.every((list) =>
       list.some((each) => each.rule === finding.rule && each.doubt === undefined),
     );
-    return { ...finding, doubt: doubt ?? finding.doubt ?? (isEverywhere ? undefined : "it depends on the folder") };
+    return {
+      ...finding,
+      doubt: doubt ?? finding.doubt ?? (isEverywhere ? undefined : "it depends on the folder that the command runs in"),
+    };
   });
 }
 

@@ -62,7 +62,7 @@ function policyIn({ kind, folder, files, others }: LayerFolder, diagnostics: Dia
   if (!compiled.ok || !table) return compiled.ok ? compiled.policy : undefined;
   if (found.rules.length === 0) return table.overlay(compiled.policy);
   // Whether it is a stale copy of the sources or a policy of its own, this is the safe reading.
-  const message = "beside sources, only the restrictions of a table count";
+  const message = "this folder has both rule files and a table, so only the restrictions of the table count";
   diagnostics.push({ severity: "warning", code: "table-beside-sources", message, file: join(folder, TABLE_FILE) });
   return restrictionsOf(table).overlay(compiled.policy);
 }

@@ -23,7 +23,10 @@ export interface Layer extends LayerFolder, CompiledLayer {
   heldBack: "untrusted" | "locked" | undefined;
 }
 
-export const WHY_HELD_BACK = { untrusted: "until `rulesc trust`", locked: "as the managed layer says" };
+export const WHY_HELD_BACK = {
+  untrusted: "until you run `rulesc trust`",
+  locked: "because the managed layer switches off its allow rules",
+};
 
 /** It holds the content that the user has trusted. */
 export const trustFileOf = (layer: LayerFolder, own: string): string => `${own}${sep}trust${sep}${fileNameOf(layer)}`;
@@ -105,7 +108,7 @@ export function policyOfLayers(layers: readonly Layer[], places: Places): Policy
   // The highest comes last, where its `host_executable` replaces that of another.
   const policies = layers.toReversed().map(({ policy, fault }) => {
     if (policy) return policy;
-    throw new RulescError("no-policy", `${fault}; mend or remove that, and check with \`rulesc doctor\``);
+    throw new RulescError("no-policy", `${fault}; fix or remove it, and check with \`rulesc doctor\``);
   });
   const whole = policies.reduce((base, top) => base.overlay(top));
   return policies.length > 1 ? keepingHostRestrictions(whole, policies) : whole;

@@ -131,6 +131,6 @@ export async function checkUp(agents: readonly Known[], site: Site): Promise<Che
   };
   const hooks = reports.agents.flatMap((agent) => agent.hooks);
   if (readReceipt(site.places.own).size > 0 && runsAnotherCopy(site))
-    notes.push("the hooks run another version of rulesc than this one; `rulesc install` makes them run this");
+    notes.push("the hooks run another version of rulesc than this one; `rulesc install` makes them run this one");
   return { ok: [...reports.layers, ...hooks].every(({ faults }) => faults.length === 0), ...reports, notes };
 }

@@ -62,7 +62,8 @@ function isAsWritten({ item, position }: Hook, written: object): boolean {
 function checkEntries(known: Known, hooks: Hook[], line: HookLine, form: SettingsForm, report: HookReport): void {
   if (!hooks.every(({ isOurs }) => isOurs)) {
     report.notes.push("it was set up by hand; `rulesc install` may cover more tools, and fails closed");
-    if (!hooks.some((hook) => coversShell(hook, known))) report.faults.push("its matcher leaves out the shell");
+    if (!hooks.some((hook) => coversShell(hook, known)))
+      report.faults.push("its matcher does not include the shell tool");
     return;
   }
   for (const [event, item] of Object.entries(form.entries(line)))
@@ -82,7 +83,9 @@ function checkCodex(hooks: Hook[], site: Site, report: HookReport): void {
   const layer = readLayerFolder(scope, folderOf(site, scope));
   try {
     if (layer && !report.audit && hooks[0]?.isOurs && textAt(rulesBeside(file)) !== promptsOf(site, layer))
-      report.notes.push(`the rules by which Codex asks are out of date, so a new prompt is denied; ${AGAIN}`);
+      report.notes.push(
+        `the rules that make Codex ask are out of date, so a call that meets a new prompt rule is denied; ${AGAIN}`,
+      );
   } catch {
     // The layer's own report has the fault.
   }
@@ -109,7 +112,7 @@ export function checkHook(known: Known, site: Site, probes: Probe[], report: Hoo
   const line = { command, blocksOnFailure: !report.audit };
   if (report.audit) report.notes.push("it only audits: it logs, and stops nothing");
   for (const quirk of "entries" in form ? quirksOf(text).filter((each) => form.refuses.includes(each)) : [])
-    report.faults.push(`the agent passes over the whole file, because it has ${quirk}`);
+    report.faults.push(`the agent ignores the whole file, because it has ${quirk}`);
   if ("entries" in form) checkEntries(known, hooks, line, form, report);
   else if (text.replaceAll("\r\n", "\n") !== pluginText(line, shippedPlugin(site, form.plugin)))
     report.faults.push(`the plugin is not the one that this rulesc ships; ${AGAIN}`);

@@ -57,7 +57,7 @@ export function installingPolicy(
   // The user is shown all of it here. Any other file there is a stranger's.
   const isTrusted = scope === "project" && !old && !existsSync(join(folder, ".."));
   const trust = isTrusted
-    ? putting(trustFileOf(layer, site.places.own), layer.content, { summary: "your trust in that content" })
+    ? putting(trustFileOf(layer, site.places.own), layer.content, { summary: "the record that you trust these rules" })
     : [];
   return { title: "Policy", edits: [...putting(join(folder, FIRST_FILE), bytes), ...trust], notes: [], layer };
 }
@@ -75,7 +75,7 @@ export function promptsOf(site: Site, layer: LayerFolder): string {
   return promptRulesText(
     [...(managed ? [managed] : []), layer].map((each) => {
       const { tables, fault } = compileLayer(each);
-      if (!tables) throw new RulescError("no-policy", `${fault}; mend that first`);
+      if (!tables) throw new RulescError("no-policy", `${fault}; fix that first`);
       return loadPolicy(tables.restrictions).rules();
     }),
   );

@@ -154,7 +154,7 @@ class Flow {
     if (mayHoldCommand(node)) session.quotedTexts.push(() => latentTextOf(node));
     if (node.type === "HereDocDelimiter" && !isPlainDelimiter(node.text))
       launch.onFault(
-        `shells may differ on where the heredoc ${quoted(node.text)} ends; use a plain word, such as EOF`,
+        `shells may disagree about where the heredoc ${quoted(node.text)} ends; use a plain word, such as EOF`,
         false,
       );
     const functionCount = session.functions.size;
@@ -298,7 +298,10 @@ class Flow {
     if (failure === "too-many")
       this.launch.onFault(`the script is past the limit of ${MAX_BRACE_WORDS} words from one word's braces`, false);
     this.session.evaluatesText = true;
-    this.launch.onProblem({ sentence: `shells differ on the braces of ${quoted(text)}` }, this.span());
+    this.launch.onProblem(
+      { sentence: `shells disagree about how to expand the braces in ${quoted(text)}` },
+      this.span(),
+    );
   };
 
   /** Each assignment of `a=1 b=$a` sees those before it. */

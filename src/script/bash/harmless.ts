@@ -81,7 +81,9 @@ function problemOfCommand(
   );
   const splits = (item: SyntaxNode): boolean =>
     item.type === "Redirect" && item.operator[0] === "&" && item.pos < lastWord;
-  return prefix.some(splits) || suffix.some(splits) ? "`&>` stands before a further word, which dash runs" : undefined;
+  return prefix.some(splits) || suffix.some(splits)
+    ? "a word follows `&>` and its file, and dash would run that word as a command"
+    : undefined;
 }
 
 const descriptorOf = ({ descriptor, operator }: Redirection): number | undefined =>
@@ -107,7 +109,7 @@ function problemOfRedirection(node: Redirection): string | undefined {
   const { descriptor } = node;
   if (descriptor?.type === "FileDescriptorVariable") return `the script sets ${quoted(descriptor.name)}`;
   if (descriptor && descriptor.end - descriptor.pos > 1)
-    return "a descriptor has two digits, which zsh and dash take for a word";
+    return "a file descriptor has two digits, which zsh and dash read as an argument";
   if (node.type !== "Redirect" || !node.target) return undefined;
   const target = isLiteral(node.target) ? node.target.value : "";
   if (target === "/dev/null" || (node.operator.endsWith("&") && /^[\d-]$/.test(target))) return undefined;
@@ -116,7 +118,7 @@ function problemOfRedirection(node: Redirection): string | undefined {
 }
 
 function problemOfText(node: WordNode | HereDocBody): string | undefined {
-  if (hasHiddenExpansion(node)) return `${quoted(node.text)} holds a form that a shell expands and can run text in`;
+  if (hasHiddenExpansion(node)) return `${quoted(node.text)} contains an expansion that can run commands`;
   const endsGroup =
     node.type === "Word" && node.text.includes("}") && unpairedBraces(templateOf(node).text).closing > 0;
   return endsGroup ? `${quoted(node.text)} has an unpaired \`}\`, where zsh ends a group` : undefined;
@@ -145,27 +147,27 @@ export function problemOf(node: SyntaxNode, { harmlessEnv, publicEnv }: Variable
     case "HereString":
       return problemOfRedirection(node);
     case "For":
-      if (!node.wordlist) return "the script holds `for` without `in`";
+      if (!node.wordlist) return "the script uses `for` without `in`";
       return isShellVariable(node.name.text) || harmlessEnv.has(node.name.text)
         ? undefined
         : `the script sets ${quoted(node.name.text)}`;
     case "ParameterExpansion":
-      if (!isPlainParameter(node)) return `${quoted(node.text)} can run text held in a variable`;
+      if (!isPlainParameter(node)) return `${quoted(node.text)} can run commands that are stored in a variable`;
       return problemOfReading(node.text, publicEnv);
     case "SimpleExpansion":
       return problemOfReading(node.text, publicEnv);
     case "AnsiCQuoted":
-      if (!hasSharedEscapes(node.text)) return `shells differ on an escape in ${quoted(node.text)}`;
+      if (!hasSharedEscapes(node.text)) return `shells disagree about an escape in ${quoted(node.text)}`;
       return node.text.slice(0, -1).includes("\\'")
-        ? `${quoted(node.text)} holds \`\\'\`, where dash ends the quote`
+        ? `${quoted(node.text)} contains \`\\'\`, where dash ends the quote`
         : undefined;
     case "CommandExpansion":
-      return /^(?:\$\(|`)/.test(node.text) ? undefined : "the script holds `${ ...; }`";
+      return /^(?:\$\(|`)/.test(node.text) ? undefined : "the script uses `${ ...; }`";
     case "ProcessSubstitution":
-      return node.operator === "<" ? undefined : "the script holds `>(...)`";
+      return node.operator === "<" ? undefined : "the script uses `>(...)`";
     default:
       if (HARMLESS_NODES.has(node.type)) return undefined;
-      return NAMES[node.type] ? `the script holds ${NAMES[node.type]}` : UNKNOWN_SYNTAX;
+      return NAMES[node.type] ? `the script uses ${NAMES[node.type]}` : UNKNOWN_SYNTAX;
   }
 }
 

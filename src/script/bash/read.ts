@@ -64,7 +64,7 @@ function readPlain(text: string, start: ShellState, session: Session, launch: La
 export function readBash(script: string, session: Session, launch: Launch): void {
   checkDepth(launch.nesting);
   session.work.spend(SCRIPT_COST + (launch.nesting === 0 ? 0 : 4 * script.length));
-  if (script.includes("\0")) launch.onFault("the script holds a NUL character", false);
+  if (script.includes("\0")) launch.onFault("the script contains a NUL character", false);
   const text = script.replaceAll("\0", "");
   session.mayBeFed ||= /[<|]/.test(text);
   session.substitutes ||= /\$[(!]|`/.test(text);

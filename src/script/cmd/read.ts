@@ -162,7 +162,7 @@ class CmdReader {
       return this.moved(state, knownWord(text.trim()), true);
     }
     if (/^(?:rem|setlocal|endlocal)$/i.test(name) || /^(?::|$)/.test(text)) {
-      if (/^setlocal$/i.test(name)) this.problem("the line holds `setlocal`");
+      if (/^setlocal$/i.test(name)) this.problem("the line uses `setlocal`");
       run();
       return always(state);
     }
@@ -184,7 +184,7 @@ class CmdReader {
     let [text, state] = [rest, start];
     if (name === "call" && /[%^]/.test(rest)) this.problem("`call` expands its line a second time");
     if (name === "start") {
-      this.problem("the line holds `start`, which can open any file or address");
+      this.problem("the line uses `start`, which can open any file or address");
       let hasTitle = false;
       for (;;) {
         const [option] = START_OPTION.exec(text) ?? [];
@@ -209,7 +209,7 @@ class CmdReader {
     start: ShellState,
     input: Input,
   ): Outcome {
-    this.problem("the line holds `for`");
+    this.problem("the line uses `for`");
     const [flags, text] = [options.join(" ").toLowerCase(), this.filled(set).trim()];
     const readsText = flags.includes("/f");
     const [, script] = (readsText && (flags.includes("usebackq") ? /^`(.*)`$/s : /^'(.*)'$/s).exec(text)) || [];

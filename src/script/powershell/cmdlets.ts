@@ -99,7 +99,7 @@ function problemOfPaths(
       const text = markedTextOf(value);
       const [, drive = "", item = ""] = PROVIDER.exec(text) ?? [];
       if (access ? drive !== "" : KNOWN_PROVIDER.test(drive))
-        problem ??= `${quoted(textOf(value))} is a path of a provider, and no file`;
+        problem ??= `${quoted(textOf(value))} is a path in a PowerShell provider, not a file`;
       if (/^env/i.test(drive) && builtin !== "test-path")
         noteEnvironment(
           access === "read" ? "read" : "set",
@@ -110,7 +110,7 @@ function problemOfPaths(
         );
       const mayBeProvided = /^\w*\0/.test(text) || (!/^[\\/~]|^\w:/.test(text) && folders.some(isAdrift));
       if (mayBeProvided && (access === "write" || (access === "read" && session.publicEnv)))
-        problem ??= `${quoted(textOf(value))} may be a path of a provider, such as \`env:\` or \`function:\``;
+        problem ??= `${quoted(textOf(value))} may be a path in a PowerShell provider, such as \`env:\` or \`function:\``;
     }
   }
   return problem;
@@ -129,7 +129,7 @@ export function problemOfVariables(words: readonly Word[], bound?: Bound): strin
     if (name === undefined || !isPlainVariable(name.replace(/^\+/, "")))
       return `the script sets ${name === undefined ? "a variable that is not known" : quoted(`$${name}`)}`;
   }
-  return unseen > 0 ? "a parameter that is cut short sets a variable" : undefined;
+  return unseen > 0 ? "an abbreviated parameter sets a variable" : undefined;
 }
 
 function problemOfCode(builtin: string, bound: Bound, isPiped: boolean): string | undefined {
@@ -156,13 +156,14 @@ export function problemOfCmdlet(
   span: Span,
 ): string | undefined {
   const ofPaths = problemOfPaths(builtin, bound, folders, script, span);
-  if (REBINDERS.has(builtin)) return `${quoted(builtin)} can change what a name stands for`;
+  if (REBINDERS.has(builtin)) return `${quoted(builtin)} can change which command a name runs`;
   if (builtin.endsWith("item") && mayLeadOut(bound)) return "a `-Filter` with a slash can lead out of its folder";
   const isLink =
     /^(?:new-item|powershell:mkdir)$/.test(builtin) &&
     (has(bound, "-Value") || isPiped) &&
     valuesFor(bound, "-ItemType").some(({ value = "" }) => !/^(?:file|dir(?:ectory)?)$/i.test(value));
   return (
-    ofPaths ?? (isLink ? "the script makes a link, which is not followed" : problemOfCode(builtin, bound, isPiped))
+    ofPaths ??
+    (isLink ? "the script makes a link, which rulesc does not follow" : problemOfCode(builtin, bound, isPiped))
   );
 }

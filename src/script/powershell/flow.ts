@@ -187,7 +187,7 @@ export class Flow {
         this.script.session.functions.add(variableKey(node.name));
         return this.deferred(node, node.parts, state);
       case "Declaration":
-        this.problem(`the script holds ${node.what}`, node);
+        this.problem(`the script uses ${node.what}`, node);
         return this.deferred(node, node.parts, state);
       case "Block": {
         if (!this.inline.has(node)) return this.deferred(node, [node.body], state);
@@ -360,7 +360,7 @@ export class Flow {
       return this.store(target.value, undefined, this.after(target.to, start));
     }
     if (target.type !== "Variable") {
-      this.problem("the script assigns to what is no variable", target);
+      this.problem("the script assigns to something that is not a variable", target);
       return withoutValues(this.after(target, start));
     }
     noteSetting(target, values, this.script, this.pointAt(target, start));

@@ -12,14 +12,14 @@ const SCRIPT_COST = 600;
 export function readPowerShell(text: string, session: Session, launch: Launch): void {
   session.work.spendAt(launch.nesting, SCRIPT_COST + text.length * (launch.nesting === 0 ? 1 : 4));
   const whole = launch.span ?? { start: 0, end: text.length };
-  if (text.includes("\0")) launch.onFault("the script holds a NUL character", false);
+  if (text.includes("\0")) launch.onFault("the script contains a NUL character", false);
   const tree = treeOf(text, launch.nesting, session.work);
   if (typeof tree === "string") {
     launch.onFault(`rulesc cannot parse the PowerShell script at ${tree}`, true);
     return;
   }
   if (/^[ \t]*#requires\b/im.test(text))
-    launch.onProblem({ sentence: "the script holds `#requires`, which can load a module" }, whole);
+    launch.onProblem({ sentence: "the script uses `#requires`, which can load a module" }, whole);
   if (/\bstartinfo\b/i.test(text))
     launch.onProblem({ sentence: "a process's `StartInfo` holds a copy of the environment" }, whole);
   session.mayBeFed ||= text.includes("|");

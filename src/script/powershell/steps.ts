@@ -139,7 +139,7 @@ class CommandReader {
       emit(script, point, {
         input: parts.input,
         words: [program, ...legacy],
-        doubt: "Windows PowerShell hands a quote on as it is, and drops an empty argument",
+        doubt: "Windows PowerShell does not escape a quote in an argument, and drops an empty argument",
       });
   }
 

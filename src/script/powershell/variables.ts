@@ -12,7 +12,10 @@ import { isKnown, joinedText, LINES, textValue, type Value } from "./values.ts";
 type Variable = NodeOf<"Variable" | "Splat">;
 
 function useItem({ name }: Variable, access: "read" | "write", script: Script, point: Point): void {
-  script.launch.onProblem({ sentence: `${quoted(`$${name}`)} is an item of a provider, and no variable` }, point.span);
+  script.launch.onProblem(
+    { sentence: `${quoted(`$${name}`)} is an item in a PowerShell provider, not a variable` },
+    point.span,
+  );
   if (/^[a-z]:/i.test(name))
     emit(script, point, { redirections: [{ access, target: textValue(name), isOutput: false }] });
 }
@@ -38,7 +41,7 @@ export function noteSetting(
     noteEnvironment("set", name, session, launch, point.span);
     const texts = (values ?? [LINES]).map((value) => joinedText([value]));
     if (!texts.every(isKnown))
-      launch.onProblem({ sentence: `the script sets ${quoted(name)} to what is not known` }, point.span);
+      launch.onProblem({ sentence: `the script sets ${quoted(name)} to a value that is not known` }, point.span);
     emit(script, point, { assignments: texts.map((value) => ({ name, value })) });
   } else if (isItem(variable.name)) useItem(variable, "write", script, point);
   else if (!isPlainVariable(variable.name))
