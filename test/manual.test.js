@@ -46,10 +46,15 @@ test("every link leads somewhere, and the README lists every page", () => {
 
 test("the README's first table says what the recommended pack does", () => {
   const policy = rulescPolicyOf('use("recommended")');
-  const words = { allow: "allows it", prompt: "asks", forbidden: "forbids it", none: "leaves it to the agent" };
+  const words = {
+    allow: "allows it",
+    prompt: "asks",
+    forbidden: "forbids it",
+    none: "has no opinion, so the agent decides",
+  };
   const rows = [
     ...readText("README.md")
-      .split("## Start")[0]
+      .split("## Make it yours")[0]
       .matchAll(/^\| `(.*)` +\| (.*?) +\|$/gm),
   ];
   assert.ok(rows.length > 4);
@@ -59,7 +64,7 @@ test("the README's first table says what the recommended pack does", () => {
 
 test("the entry for a hook by hand covers every tool, denies, and blocks if the hook cannot run", () => {
   const project = createProject();
-  project.shell("rulesc init && rulesc compile rules -o ~/.rulesc/policy.bin");
+  project.shell("rulesc init && rulesc compile rules -o ~/.rulesc/rules/policy.bin");
   const [{ text }] = blocksOf(readText("docs/reference/agents.md")).filter(({ language }) => language === "json");
   const [{ matcher, hooks }] = JSON.parse(text).hooks.PreToolUse;
   const input = JSON.stringify({ tool_name: "Bash", tool_input: { command: "git push origin main --force" } });

@@ -73,7 +73,11 @@ const BREAKAGES = [
   ["claude", replacing(SETTINGS, "Bash|", ""), "is not the one that this rulesc writes"],
   ["claude", replacing(SETTINGS, '"timeout"', '"async": true, "timeout"'), "its PreToolUse entry"],
   ["claude", replacing(SETTINGS, /\}\s*$/, ', "hooks": {}}'), "stands twice"],
-  ["claude", writing(SETTINGS, settingsWith("rulesc hook claude").replace("Bash", "Read")), "leaves out the shell"],
+  [
+    "claude",
+    writing(SETTINGS, settingsWith("rulesc hook claude").replace("Bash", "Read")),
+    "does not include the shell",
+  ],
   [
     "claude",
     writing(SETTINGS, settingsWith("rulesc hook claude").replace("Pre", "Post")),
