@@ -14,6 +14,7 @@ import {
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
+import { parse } from "smol-toml";
 import { RulescError } from "../base/errors.ts";
 import { FAILED } from "./hook-line.ts";
 import type { Entries, SettingsForm } from "./setup.ts";
@@ -76,6 +77,15 @@ export function treeOf(text: string): Node | undefined {
 export function valueOfSettings(text: string): unknown {
   const tree = treeOf(text);
   return tree && getNodeValue(tree);
+}
+
+export function valueOfToml(text: string): unknown {
+  try {
+    return parse(text.replace(/^\ufeff/, ""), { integersAsBigInt: "asNeeded" });
+  } catch (error) {
+    const { line = 1, message } = error as { line?: number; message: string };
+    throw new RulescError("invalid-settings", `line ${line}: ${message.split("\n")[0]}`);
+  }
 }
 
 export function quirksOf(text: string): ("comments" | "a byte-order mark")[] {

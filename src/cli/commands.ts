@@ -123,6 +123,19 @@ export async function runCommand(argv: string[]): Promise<number> {
     .option("--revoke", "take the trust back");
 
   declare(
+    "import",
+    "Turn the agents' own permissions into a .rulesc file",
+    "~/.claude/settings.json -o ~/.rulesc/rules/imported.rulesc",
+    async () => (await import("./import.ts")).importFiles,
+  )
+    .argument(
+      "[file...]",
+      "settings of Claude Code, Gemini CLI, opencode or Cursor (default: yours and this project's)",
+    )
+    .option("-o, --output <file>", "where to write (default: standard output)")
+    .option("--force", "replace the output if it is there");
+
+  declare(
     "packs",
     "List the packs that `use` can add, or show the rules of one",
     "git",

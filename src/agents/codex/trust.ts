@@ -2,9 +2,8 @@
 //
 //   [hooks.state."/home/a/.codex/hooks.json:pre_tool_use:0:0"]
 //   trusted_hash = "sha256:…" # rulesc
-import { parse } from "smol-toml";
 import { RulescError } from "../../base/errors.ts";
-import { type Hook, sortedJson } from "../settings-text.ts";
+import { type Hook, sortedJson, valueOfToml } from "../settings-text.ts";
 
 export interface Trust {
   key: string;
@@ -24,15 +23,6 @@ export function trustOf(file: string, { event, item, position }: Hook, sha256: (
     hooks: [{ async: false, timeout: DEFAULT_SECONDS, ...hook }],
   };
   return { key: [file, name, ...position].join(":"), hash: `sha256:${sha256(sortedJson(identity))}` };
-}
-
-export function valueOfToml(text: string): unknown {
-  try {
-    return parse(text.replace(/^\ufeff/, ""), { integersAsBigInt: "asNeeded" });
-  } catch (error) {
-    const { line = 1, message } = error as { line?: number; message: string };
-    throw new RulescError("invalid-settings", `line ${line}: ${message.split("\n")[0]}`);
-  }
 }
 
 export function stateOf(config: string, { key, hash }: Trust): "trusted" | "untrusted" | "changed" | "disabled" {

@@ -1,9 +1,8 @@
 // This machine, as `install`, `uninstall` and `doctor` see it.
 import { accessSync, constants, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { delimiter, isAbsolute, join, resolve } from "node:path";
-import { valueOfToml } from "../../agents/codex/trust.ts";
 import { hookLine, launcherName } from "../../agents/hook-line.ts";
-import { valueOfSettings } from "../../agents/settings-text.ts";
+import { valueOfSettings, valueOfToml } from "../../agents/settings-text.ts";
 import type { Files, HookLine, Machine, Scope, Setup } from "../../agents/setup.ts";
 import { RulescError } from "../../base/errors.ts";
 import { type Places, shortPath, thisPlaces } from "../machine.ts";

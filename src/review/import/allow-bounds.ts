@@ -1,0 +1,41 @@
+// Keeps an allow to the commands that start as its source does.
+//
+// A command pattern admits options wherever they stand, so `git log ...` also allows `git --git-dir=other log`, and
+// `zork --help ...` allows `zork nuke --help`. An agent compares text, and allows neither.
+import type { Catalog } from "../../catalog/catalog.ts";
+import { readOptionSpec, wordsIn } from "../../catalog/schema.ts";
+import type { Syntax } from "../../catalog/syntax.ts";
+import { programKey } from "../../runtime/table/table.ts";
+
+/** An exception that many rules share, and so is written once under a name. */
+export interface NamedPattern {
+  readonly name: string;
+  readonly pattern: string;
+}
+
+/** The options that would stand before one of the pattern's subcommands, less those that it spells. */
+export function optionsBeforeSubcommands(pattern: string, catalog: Catalog): NamedPattern[] {
+  const [program = "", ...words] = pattern.split(" ");
+  if (words.at(-1) !== "..." || words.length === 1) return [];
+  const spelledOptions = words.map((word) => word.split("=")[0]);
+  const found: NamedPattern[] = [];
+  let syntax: Syntax | undefined = catalog.program(programKey(program)).syntax;
+  for (const word of words.slice(0, -1)) {
+    if (!syntax) break;
+    const options = wordsIn(syntax.entry.options_end === "subcommand" ? syntax.entry.options : undefined)
+      .map((spec) => readOptionSpec(spec).names)
+      .flatMap((names) => (names.some((name) => spelledOptions.includes(name)) ? [] : names.slice(0, 1)))
+      .filter((name) => /^-[\w-]+$/.test(name));
+    const path = syntax.path.join(" ");
+    const choice = options.length > 1 ? `{${options.join(",")}}` : options.join();
+    if (choice)
+      found.push({ name: `${path.toUpperCase().replace(/\W+/g, "_")}_OPTIONS`, pattern: `${path} ${choice}` });
+    syntax = syntax.subcommand(word);
+  }
+  return found;
+}
+
+/** Nothing is known of such a program's options, so their places count, and only a prefix rule keeps those. */
+export function needsPrefixRule([program = "", ...words]: readonly string[], catalog: Catalog): boolean {
+  return words.some((word) => word[0] === "-") && catalog.program(programKey(program)).syntax.path.length === 0;
+}
