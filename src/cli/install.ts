@@ -11,7 +11,7 @@ import { checkUp } from "../node/setup/checkup.ts";
 import { apply, type Change } from "../node/setup/edits.ts";
 import { planInstall, type Wishes } from "../node/setup/install-plan.ts";
 import { folderOf } from "../node/setup/policy.ts";
-import { isFound, isOnPath, launcherOf, thisSite } from "../node/setup/site.ts";
+import { isFound, isOnPath, launcherOf, type Site, thisSite } from "../node/setup/site.ts";
 import { planUninstall } from "../node/setup/uninstall-plan.ts";
 import { didYouMean } from "../starlark/spelling.ts";
 import { ask, canAsk, requireConsent, showChanges } from "./consent.ts";
@@ -79,6 +79,16 @@ function applyEach(changes: readonly Change[]): boolean {
 
 const exitCodeOf = (changes: readonly Change[]): number => Number(changes.some(({ fault }) => fault !== undefined));
 
+async function printHistory(agents: readonly Known[], { places }: Site): Promise<void> {
+  try {
+    const names = agents.map(({ name }) => name);
+    const line = await (await import("./install-history.ts")).lineFromHistory(names, places);
+    if (line !== undefined) print(line);
+  } catch {
+    // The guard is installed, whatever the history holds.
+  }
+}
+
 export async function install(names: string[], options: InstallOptions): Promise<number> {
   const scope = scopeOf(options) ?? "user";
   const site = thisSite(__dirname, options.root);
@@ -121,6 +131,8 @@ export async function install(names: string[], options: InstallOptions): Promise
     print(
       `\`rulesc\` is not on your PATH. Add ${printable(shortPath(dirname(launcherOf(site, scope))))} to that, to use it anywhere.`,
     );
+  // The history of whoever installs for a whole machine says nothing of its users.
+  if (scope !== "managed") await printHistory(agents, site);
   const hooks = checkup.agents.flatMap((agent) => agent.hooks);
   return Number(!isWhole || hooks.some((hook) => hook.scope === scope && hook.selfTest === "failed"));
 }

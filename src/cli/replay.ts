@@ -1,9 +1,10 @@
-import { printable, printableJson } from "../base/printable.ts";
-import { shorten, showPattern, showSource } from "../base/show.ts";
-import { patternsOf } from "../judge/rules.ts";
+import { masked } from "../base/credentials.ts";
+import { printable } from "../base/printable.ts";
+import { shorten, showSource } from "../base/show.ts";
+import { compile } from "../compiler/compile.ts";
 import { defaultLogs } from "../node/hook-log.ts";
-import { Replay, type ReplayReport } from "../review/replay/replay.ts";
-import { mayPrintSecrets } from "../review/replay/suggested-prefix.ts";
+import { type NamedRule, namedRule, Replay, type ReplayReport } from "../review/replay/replay.ts";
+import { partsOf } from "../runtime/policy.ts";
 import type { Decision } from "../runtime/types.ts";
 import { openPolicyOr } from "./open-policy.ts";
 import { print } from "./output.ts";
@@ -15,12 +16,30 @@ interface Options extends HistoryOptions {
 }
 
 const BAR_WIDTH = 40;
-const MAX_UNUSED_SHOWN = 20;
+const MOST_SHOWN = 20;
+const MOST_CAUSES_SHOWN = 10;
 
-function show(
-  { total, answers, unusedRules, unusedNetworkRules, unusedRulescRules, suggestions }: ReplayReport,
-  skipped: number,
+const showCall = (call: string): string => shorten(printable(call), 90);
+const showCalls = (calls: number): string => showCount(calls).padStart(7);
+
+function showRule({ kind, patterns, decision, id, source }: NamedRule): string {
+  const text = shorten(printable(masked(`${kind === "network_rule" ? "host " : ""}${patterns.join(", ")}`)), 80);
+  const where = [id && printable(id), showSource(source)].filter(Boolean).join("  ");
+  return `${showDecision(decision, 12)}${text}  ${paint("dim", where)}`;
+}
+
+function printSection<T>(
+  heading: string,
+  items: readonly T[],
+  linesOf: (item: T) => string[],
+  most = MOST_SHOWN,
 ): void {
+  if (items.length === 0) return;
+  print("", heading, ...items.slice(0, most).flatMap(linesOf));
+  if (items.length > most) print(`  and ${showCount(items.length - most)} more; --json lists them all`);
+}
+
+function printAnswers({ total, answers }: ReplayReport, skipped: number): void {
   print(`${plural(total, "call")}${skipped > 0 ? `, and ${plural(skipped, "bad line")} skipped` : ""}`, "");
   for (const [answer, count] of Object.entries(answers)) {
     if (answer === "prompt-user" && count === 0) continue;
@@ -30,37 +49,50 @@ function show(
       `  ${showDecision(answer === "none" ? undefined : (answer as Decision), 12)}${bar} ${share}  ${showCount(count)}`,
     );
   }
-  const unused = [
-    ...unusedRules.map(({ pattern, decision, source }) => ({
-      text: shorten(showPattern(pattern), 80),
-      decision,
-      source,
-    })),
-    ...unusedRulescRules.map((rule) => ({ ...rule, text: shorten(printable(patternsOf(rule).join(", ")), 80) })),
-    ...unusedNetworkRules.map(({ host, decision, source }) => ({ text: `host ${printable(host)}`, decision, source })),
-  ];
-  if (unused.length > 0) print("", `${plural(unused.length, "rule")} never fired`);
-  for (const { text, decision, source } of unused.slice(0, MAX_UNUSED_SHOWN))
-    print(`  ${showDecision(decision, 12)}${text}  ${paint("dim", showSource(source))}`);
-  if (unused.length > MAX_UNUSED_SHOWN)
-    print(`  and ${showCount(unused.length - MAX_UNUSED_SHOWN)} more; --json lists them all`);
-  if (suggestions.length === 0) return;
-  const spared = suggestions.reduce((sum, { scripts }) => sum + scripts, 0);
-  print(
-    "",
-    `These would allow ${showCount(spared)} of the ${plural(answers.none, "call")} with no opinion. In Codex, allow also lifts the sandbox.`,
+}
+
+/** The lines can be pasted into a `.rulesc` file, less their indentation. */
+function printSuggestions({ answers, suggestedRules }: ReplayReport): void {
+  const spared = suggestedRules.reduce((sum, { calls }) => sum + calls, 0);
+  printSection(
+    `In a .rulesc file, these would allow ${showCount(spared)} of the ${plural(answers.none, "call")} with no opinion`,
+    suggestedRules,
+    ({ rule, calls, example, cautions }) => [
+      `  ${rule}  ${paint("dim", `# ${calls > 0 ? `+${showCount(calls)}` : "with the next"}, as in: ${showCall(example)}`)}`,
+      ...cautions.map((caution) => `    ${paint("yellow", `# ${caution}`)}`),
+    ],
   );
-  for (const { prefix, scripts } of suggestions)
-    print(
-      `  prefix_rule([${prefix.map((word) => printableJson(word)).join(", ")}])  ${paint("dim", `# ${scripts > 0 ? `+${showCount(scripts)}` : "with the next"}${mayPrintSecrets(prefix) ? ", and can print a secret" : ""}`)}`,
-    );
+}
+
+function show(report: ReplayReport, skipped: number): void {
+  const { answers, stopped, hits, causes } = report;
+  printAnswers(report, skipped);
+  printSection(
+    `${plural(report.total - answers.allow - answers.none, "call")} would be stopped`,
+    stopped,
+    ({ calls, decision, call, reason, source }) => [
+      `${showCalls(calls)}  ${showDecision(decision, 12)}${showCall(call)}  ${paint("dim", showSource(source))}`,
+      `${" ".repeat(21)}${paint("dim", reason)}`,
+    ],
+  );
+  printSection(`${plural(hits.length, "rule")} fired`, hits, (rule) => [`${showCalls(rule.calls)}  ${showRule(rule)}`]);
+  const unused = [...report.unusedRules, ...report.unusedRulescRules, ...report.unusedNetworkRules];
+  printSection(`${plural(unused.length, "rule")} never fired`, unused, (rule) => [`  ${showRule(namedRule(rule))}`]);
+  printSection(
+    "The commonest causes of no opinion",
+    causes,
+    ({ calls, cause, example }) => [`${showCalls(calls)}  ${cause}${paint("dim", `, as in: ${showCall(example)}`)}`],
+    MOST_CAUSES_SHOWN,
+  );
+  printSuggestions(report);
 }
 
 export async function replay(path: string | undefined, named: string[], options: Options): Promise<number> {
-  const tally = new Replay(await openPolicyOr(path));
+  const policy = await openPolicyOr(path);
+  const tally = new Replay(policy);
   const files = named.length > 0 || options.history ? named : defaultLogs();
   const skipped = readHistory(files, options, (call) => tally.add(call));
-  const report = tally.report();
+  const report = tally.report((source) => compile([source], { platform: partsOf(policy).header.platform }));
   if (options.json) printJson({ ...report, skipped });
   else show(report, skipped);
   return 0;

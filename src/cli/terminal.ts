@@ -12,7 +12,7 @@ export function paint(colour: keyof typeof COLOURS, text: string, descriptor = S
 }
 
 export function showDecision(decision: Decision | undefined, width = 0): string {
-  return paint(decision ? DECISION_COLOURS[decision] : "dim", (decision ?? "none").padEnd(width));
+  return paint(decision ? DECISION_COLOURS[decision] : "dim", (decision ?? "no opinion").padEnd(width));
 }
 
 /** `toLocaleString` would load ICU, which takes longer than a small compile. */

@@ -51,9 +51,9 @@ export class SeenUses {
   private older = new Set<string>();
   private newer = new Set<string>();
 
-  isNew({ id }: ToolUse): boolean {
+  isNew(agent: string, { id }: ToolUse): boolean {
     if (id.at(-1) == null) return true;
-    const key = JSON.stringify(id);
+    const key = JSON.stringify([agent, ...id]);
     if (this.newer.has(key) || this.older.has(key)) return false;
     if (key.length <= LONGEST_ID && this.newer.add(key).size >= REMEMBERED_USES)
       [this.older, this.newer] = [this.newer, new Set()];
@@ -92,7 +92,7 @@ export function sessionReader(
   return function* (record) {
     enter(transcript.cwdIn(record));
     for (const use of usesIn(record)) {
-      if (!seen.isNew(use)) continue;
+      if (!seen.isNew(recorder.name, use)) continue;
       const platform = isWindowsPath(cwd) ? "windows" : "posix";
       const folder = !use.cwd ? cwd : splitRoot(use.cwd, platform)[0] ? use.cwd : `${cwd}/${use.cwd}`;
       const input = transcript.hookInput?.(use, folder) ?? { tool_name: use.name, tool_input: use.args, cwd: folder };

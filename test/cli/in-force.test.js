@@ -334,7 +334,7 @@ test("the other commands work on the policy in force", () => {
   machine.write("project/team/a.rules", 'prefix_rule(["ship"], "forbidden")');
   assert.match(machine.succeed("approve -- team ship it"), '"reject"');
   assert.match(machine.succeed("catalog deployctl"), "-r");
-  assert.match(machine.succeed("diff old.rules"), /none -> prompt +ship/);
+  assert.match(machine.succeed("diff old.rules"), /no opinion -> prompt +ship/);
   assert.match(machine.run("lint").stdout, "b.rules:2");
   assert.match(machine.run("replay").stderr, "has logged no call");
   machine.hook("wipe");

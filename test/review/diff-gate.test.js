@@ -152,13 +152,16 @@ const adding = (old, added) => [old, `${old}\n${added}`];
 
 test("the command fails on what only the hook would see, and shows a script", () => {
   const changes = {
-    "none -> allow  /tmp/x/git status": adding(
+    "no opinion -> allow  /tmp/x/git status": adding(
       'prefix_rule(["git", "status"])',
       'host_executable("git", ["/tmp/x/git"])',
     ),
-    "none -> allow  export 'PATH=/tmp/x'": adding('prefix_rule(["export"])', 'prefix_rule(["export", "PATH=/tmp/x"])'),
-    "none -> allow  /tmp/x/ls": adding('prefix_rule(["ls"])', 'prefix_rule(["/tmp/x/ls"])'),
-    "none -> allow  /tmp/sh -c true": adding("", 'host_executable("sh", ["/tmp/sh"])'),
+    "no opinion -> allow  export 'PATH=/tmp/x'": adding(
+      'prefix_rule(["export"])',
+      'prefix_rule(["export", "PATH=/tmp/x"])',
+    ),
+    "no opinion -> allow  /tmp/x/ls": adding('prefix_rule(["ls"])', 'prefix_rule(["/tmp/x/ls"])'),
+    "no opinion -> allow  /tmp/sh -c true": adding("", 'host_executable("sh", ["/tmp/sh"])'),
     "may be looser  aws -m a": ['prefix_rule(["aws", "-m", "a"], "prompt")', 'prefix_rule(["aws", "-m"], "prompt")'],
   };
   for (const [line, pair] of Object.entries(changes)) {
@@ -166,7 +169,7 @@ test("the command fails on what only the hook would see, and shows a script", ()
     assert.is(status, 1, line);
     assert.match(stdout, `Looser\n  ${line}\n`);
   }
-  const [old, current] = changes["none -> allow  export 'PATH=/tmp/x'"];
+  const [old, current] = changes["no opinion -> allow  export 'PATH=/tmp/x'"];
   assert.equal([gate(current, old).status, gate(current, old, "--fail-on any").status], [0, 1]);
   assert.equal(JSON.parse(gate(old, current, "--json").stdout).scripts, [
     {

@@ -120,7 +120,7 @@ test("when the budget runs out the diff says so, still shows what is easy, and f
   const folder = scratch({ "old.rules": HARD, "new.rules": `${HARD}${WIDE}prefix_rule(["z"], "prompt")` });
   const { status, stdout } = rulesc(folder, "diff old.rules new.rules --fail-on looser");
   assert.is(status, 1);
-  assert.match(stdout, "none -> prompt  z");
+  assert.match(stdout, "no opinion -> prompt  z");
   assert.match(stdout, "incomplete");
   assert.equal(diff(policyOf(HARD), policyOf(`${HARD}prefix_rule(["y"])`)).complete, true);
 });
@@ -142,12 +142,12 @@ test("the command puts what loosens first, with the rules responsible", () => {
       all: git push {-f,--force}
       was: git push {-f,--force}  old/a.rules:1
       now: git push  new/a.rules:1
-  forbidden -> none  host a.test
+  forbidden -> no opinion  host a.test
       was: network_rule  old/a.rules:3
   shell.harmless_env: added APP
 
 Stricter
-  none -> prompt  git push
+  no opinion -> prompt  git push
       now: git push  new/a.rules:1
 
 4 changes: 3 looser, 1 stricter
@@ -189,7 +189,7 @@ test("--base takes the old side from git, with its links and its deleted files",
   writeFileSync(join(rules, "a.rules"), NEW);
   assert.match(
     rulesc(folder, ["diff", "--base", "HEAD", "sub dir/rules"]).stdout,
-    "prompt -> none  rm\n      was: rm  HEAD:sub dir/rules/é.rules:1",
+    "prompt -> no opinion  rm\n      was: rm  HEAD:sub dir/rules/é.rules:1",
   );
   assert.match(rulesc(rules, "diff --base HEAD a.rules").stdout, "forbidden -> prompt");
   for (const [line, cause] of Object.entries({
@@ -211,7 +211,7 @@ test("a revision without the policy has an empty one, so the change that adopts 
   for (const path of ["new/rules/", "new/rules/a.rules", "bare"]) {
     const { status, stdout, stderr } = rulesc(folder, `diff --base HEAD ${path} --fail-on looser`);
     assert.is(status, 0);
-    assert.match(stdout, "none -> prompt  rm");
+    assert.match(stdout, "no opinion -> prompt  rm");
     assert.match(stderr, "the old policy is empty");
   }
 });

@@ -27,7 +27,7 @@ test("a mismatch shows the line, both answers and the deciding rule", () => {
   );
   assert.match(
     stdout,
-    "t:3: ls '\\x1b'\n  expected none, got allow\n  allowed by the rule `ls` (a.rules:1)\n\n1 passed, 2 failed",
+    "t:3: ls '\\x1b'\n  expected no opinion, got allow\n  allowed by the rule `ls` (a.rules:1)\n\n1 passed, 2 failed",
   );
   assert.equal(
     JSON.parse(run("test a.rules t --json", files).stdout).failures.map(({ line, expected, actual }) => [
@@ -135,8 +135,8 @@ test("replay draws bars, reads standard input, and fails with nothing to read", 
   const { stdout } = run("replay a.rules -", {}, { input: "ls\nls\nls\nmake all" });
   assert.match(stdout, `  allow       ${"█".repeat(30).padEnd(40)}  75.0%  3\n`);
   assert.match(stdout, "3 rules never fired");
-  assert.match(stdout, 'prefix_rule(["make", "all"])  # +1\n');
-  assert.match(run("replay a.rules -", {}, { input: "cat a" }).stdout, '["cat"])  # +1, and can print a secret');
+  assert.match(stdout, 'command_rule("make all ...", "allow")  # +1, as in: make all\n');
+  assert.match(run("replay a.rules -", {}, { input: "cat a" }).stdout, "# It can print a secret.");
   assert.equal(
     ["log", "missing", "."].map((name) => run(`replay a.rules ${name}`, { log: "" }).status),
     [1, 1, 1],

@@ -4,8 +4,10 @@
 import { holdsCredential } from "../../base/credentials.ts";
 import { Catalog } from "../../catalog/catalog.ts";
 import { type Entry, wordsIn } from "../../catalog/schema.ts";
+import type { Gap } from "../../judge/gaps.ts";
 import type { Argv } from "../../runtime/types.ts";
 import type { Word } from "../../script/word.ts";
+import { MOST_SUGGESTIONS } from "./ranking.ts";
 
 const BUILT_IN = new Catalog();
 
@@ -40,4 +42,14 @@ export function prefixFor(words: readonly Word[]): Argv | undefined {
     if (isSuggested(prefix)) return holdsCredential(prefix.join(" ")) ? undefined : prefix;
   }
   return undefined;
+}
+
+/** The prefixes that would close all of a script's gaps, each with spaces between its words; none if one has no prefix. */
+export function prefixesFor(gaps: readonly Gap[]): string[] {
+  const prefixes = new Set<string>();
+  for (const gap of gaps) {
+    const prefix = gap.code === "no-rule" ? prefixFor(gap.command.words) : undefined;
+    if (!prefix || prefixes.add(prefix.join(" ")).size > MOST_SUGGESTIONS) return [];
+  }
+  return [...prefixes].sort();
 }
