@@ -41,7 +41,7 @@ export class PermissionFile {
     this.path = path;
     this.text = text;
     this.lineEnds = [...text.matchAll(/\n/g)].map(({ index }) => index);
-    this.root = this.isToml ? undefined : this.parsedBy(treeOf);
+    this.root = this.isToml ? undefined : this.parsedBy((json) => treeOf(json, { allowTrailingComma: true }));
   }
 
   get isToml(): boolean {

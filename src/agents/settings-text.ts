@@ -56,9 +56,9 @@ function refuse(text: string, offset: number, problem: string): never {
 }
 
 /** `undefined` for a file with nothing in it but space and comments. */
-export function treeOf(text: string): Node | undefined {
+export function treeOf(text: string, { allowTrailingComma = false } = {}): Node | undefined {
   const errors: ParseError[] = [];
-  const tree = parseTree(text.replace(/^\ufeff/, " "), errors, { allowEmptyContent: true });
+  const tree = parseTree(text.replace(/^\ufeff/, " "), errors, { allowEmptyContent: true, allowTrailingComma });
   const [error] = errors;
   if (error) {
     const cause = printParseErrorCode(error.error).replace(/\B[A-Z]/g, " $&");

@@ -13,6 +13,7 @@ import { Failure, usageError } from "./failure.ts";
 import { printError, STDOUT, write } from "./output.ts";
 
 const AGENTS = "Claude Code, Gemini CLI, opencode or Cursor";
+const MERGED = "note: these rules hold together, for every agent and project that uses the file; read the allows first";
 
 function checkOutput(output: string, force: boolean): void {
   if (!isRulescName(output)) usageError("the name of the output must end in .rulesc");
@@ -37,6 +38,7 @@ export function importFiles(named: string[], { output, force = false }: { output
   const empty = named.filter((path) => !files.some(({ name }) => name === shortPath(path)));
   printError(
     ...summaryOf(files),
+    ...(files.length > 1 ? [MERGED] : []),
     ...empty.map((path) => `warning: found no permissions of ${AGENTS} in ${printable(path)}`),
     ...(output === undefined ? [] : [`wrote ${printable(output)}`]),
   );

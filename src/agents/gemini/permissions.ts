@@ -135,7 +135,7 @@ function readPolicy(file: PermissionFile): Permission[] {
   const { rule: rules = [], ...others } = file.parsedBy(valueOfToml) as Fields;
   const headers = [...file.text.matchAll(/^[ \t\ufeff]*\[\[\s*rule\s*\]\]/gm)].map(({ index }) => index);
   if (!Array.isArray(rules) || Object.keys(others).some((key) => /^(?:rules?|decision)$/i.test(key)))
-    file.refuse(Math.max(0, file.text.search(/^\W*(?:rule|decision)/im)), "each rule starts with `[[rule]]`");
+    file.refuse(Math.max(0, file.text.search(/^[ \t[]*(?:rule|decision)/im)), "each rule starts with `[[rule]]`");
   const isVoid = rules.some((rule) => Object(rule).priority === undefined);
   return rules.flatMap((given, at) => {
     const rule: Fields = Object(given);

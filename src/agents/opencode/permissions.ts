@@ -54,7 +54,7 @@ function meaningFor(kind: Target["kind"], pattern: string, decision: Verdict): M
   const glob = withStars(pattern).replaceAll("?", ONE);
   const isAll = glob === ANY;
   if (kind === "command") {
-    const takesMore = glob.endsWith(` ${ANY}`);
+    const takesMore = pattern.endsWith(" *");
     return exactly({ kind, glob: takesMore ? glob.slice(0, -2) : glob, takesMore });
   }
   if (kind === "host") {
@@ -64,14 +64,14 @@ function meaningFor(kind: Target["kind"], pattern: string, decision: Verdict): M
     return { within: [], around: [{ kind, glob: host ?? ANY }], remark, noRule: host ? undefined : remark };
   }
   const target: Target = isAll ? everything(kind) : { kind, glob: pathOf(glob) };
-  if (decision !== "allow")
-    return { ...exactly(target), except: kind === "outside" ? [{ kind, glob: `.${FOLDERS}` }] : [] };
+  // opencode compares some paths whole and some from the project, and only in the first does `*/a` match the project's `a`.
+  const inner = glob.startsWith(`${ANY}/`) ? { kind, glob: `./${NAME}${target.glob}` } : target;
+  const remark = inner === target ? undefined : "its first `*` may or may not stand for the project itself";
+  const bounds = { within: [inner], around: [target], remark };
+  if (decision !== "allow") return { ...bounds, except: kind === "outside" ? [{ kind, glob: `.${FOLDERS}` }] : [] };
   // Outside the project, a tool needs both its own allow and that of `external_directory`.
   const isOutside = kind === "outside" || !/^(?:\x04|\.[/\x04])/.test(target.glob);
-  return {
-    ...exactly(target),
-    noRule: isOutside ? "outside the project, opencode needs two entries to agree" : undefined,
-  };
+  return { ...bounds, noRule: isOutside ? "outside the project, opencode needs two entries to agree" : undefined };
 }
 
 function meaningOf({ tool, pattern, decision }: Entry): Meaning {

@@ -40,7 +40,8 @@ function within({ glob, takesMore = false }: Target, language: Language): Transl
   const words = splitWords(glob) ?? [];
   const reason = whyNoAllow(glob, words);
   if (reason) return untranslatable(reason);
-  const isOpenEnded = takesMore || glob.endsWith(ANY);
+  // A final `...` also admits options before the words, and of a program with no name nobody can list those.
+  const isOpenEnded = (takesMore || glob.endsWith(ANY)) && !(words.length > 1 && words[0]?.includes(ANY));
   const isExact = !(takesMore ? glob : glob.replace(/(?<! )\x01$/, "")).includes(ANY);
   const pattern = patternOf(words, language) + (isOpenEnded ? " ..." : "");
   return {

@@ -23,7 +23,7 @@ const HEADING = [
 const VERBS = { allow: "allow", prompt: "ask", forbidden: "deny" };
 
 const entryText = ({ entry, isSecret }: Account): string =>
-  `${VERBS[entry.decision]} ${isSecret ? "(not shown)" : quoted(masked(entry.text))}`;
+  `${VERBS[entry.decision]} ${isSecret ? "(not shown)" : quoted(entry.text)}`;
 
 const outcomeText = ({ outcome, reason }: Account): string =>
   printable(masked(reason ? `${outcome}: ${reason}` : outcome));

@@ -46,6 +46,7 @@ interface Draft {
 const STRICTNESS: Record<Verdict, number> = { allow: 0, prompt: 1, forbidden: 2 };
 const UNWRITABLE = /[\0-\x08\x0b-\x1f\p{Cs}]/u;
 
+const hasMaskedValue = (text: string): boolean => masked(text) !== text;
 const isEveryCommand = (target: Target): boolean => target.kind === "command" && isEverything(target);
 
 function pieceOf(target: Target, bound: Bound, language: Language): Piece {
@@ -70,7 +71,7 @@ function whyNoRule(entry: Permission): string | undefined {
 function draftOf(entry: Permission, language: Language): Draft {
   const { text, decision, within, around } = entry;
   const isAllow = decision === "allow";
-  const isSecret = holdsCredential(text) || (isAllow && masked(text) !== text);
+  const isSecret = holdsCredential(text) || hasMaskedValue(text.replace(/[.:]?\*/g, " "));
   if (isSecret || UNWRITABLE.test(text)) {
     const noRule = isSecret ? "it holds what looks like a credential" : "it holds a control character";
     return {
