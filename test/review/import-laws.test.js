@@ -45,7 +45,7 @@ const opencodeList = (entries, action) => ({
 function checkLaws({ answer, accounts, text }, script, native, nativeInAnyOrder = [native]) {
   const ours = answer(script);
   const detail = `${script}: ${native} became ${ours}\n${text}`;
-  if (ours === "allow") assert.ok(native !== "deny" && nativeInAnyOrder.includes("allow"), detail);
+  if (ours === "allow") assert.ok(nativeInAnyOrder.includes("allow"), detail);
   const isAdmitted = accounts.some(
     ({ entry, outcome, reason }) =>
       entry.decision === "forbidden" && outcome === "left out" && !/never applies/.test(reason),

@@ -83,6 +83,13 @@ test("an allow for a subcommand admits no option before it", () => {
   });
 });
 
+test("an exception for a subcommand admits no option before it", () => {
+  assertAnswers(imported({ "opencode.json": { permission: { bash: { "git *": "deny", "git log *": "allow" } } } }), {
+    "git log -p": "allow",
+    "git -C sub log": "forbidden",
+  });
+});
+
 test("a ban on a name in any folder does not refuse a search of the project", () => {
   assertAnswers(claude({ allow: ["Bash(grep *)"], deny: ["Read(./.env)"] }), {
     "grep KEY web/.env": "forbidden",

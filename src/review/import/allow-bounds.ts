@@ -35,6 +35,24 @@ export function optionsBeforeSubcommands(pattern: string, catalog: Catalog): Nam
   return found;
 }
 
+/** An exception admits those options too. These restrictions take them back, where `pattern` holds for them. */
+export function guardsOfExceptions(
+  pattern: string,
+  exceptions: readonly string[],
+  catalog: Catalog,
+): { pattern: string; unless: string[] }[] {
+  const start = pattern.endsWith("*") ? pattern.slice(0, -1) : `${pattern} `;
+  const guardsOf = (exception: string): string[] =>
+    optionsBeforeSubcommands(exception, catalog).map((each) => each.pattern);
+  const programOf = (text: string): string => text.replace(/ .*/s, "");
+  return [...new Set(exceptions.flatMap(guardsOf))]
+    .filter((guard) => guard.startsWith(start))
+    .map((guard) => ({
+      pattern: guard,
+      unless: exceptions.filter((each) => programOf(each) === programOf(guard) && !guardsOf(each).includes(guard)),
+    }));
+}
+
 /** Nothing is known of such a program's options, so their places count, and only a prefix rule keeps those. */
 export function needsPrefixRule([program = "", ...words]: readonly string[], catalog: Catalog): boolean {
   return words.some((word) => word[0] === "-") && catalog.program(programKey(program)).syntax.path.length === 0;

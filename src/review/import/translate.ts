@@ -8,7 +8,7 @@
 import { holdsCredential, masked } from "../../base/credentials.ts";
 import { FOLDERS, isEverything, type Permission, type Target, type Verdict } from "../../base/permissions.ts";
 import { Catalog } from "../../catalog/catalog.ts";
-import { needsPrefixRule, optionsBeforeSubcommands } from "./allow-bounds.ts";
+import { guardsOfExceptions, needsPrefixRule, optionsBeforeSubcommands } from "./allow-bounds.ts";
 import { commandPatterns } from "./command-patterns.ts";
 import { type Bound, hostPatterns, type Language, pathPatterns, type Translation } from "./patterns.ts";
 import { covers, mayOverlap, outranks } from "./precedence.ts";
@@ -155,9 +155,16 @@ function accountOf(draft: Draft, rivals: readonly Draft[], exceptions: readonly 
     });
     const kept = (entry.except ?? []).map((each) => pathPatterns(each, "around", language));
     const unless = [...new Set([...taken, ...kept].flatMap((each) => each.patterns.map(({ pattern }) => pattern)))];
-    return patterns.map(({ pattern, text, prefix }): Rule => {
+    return patterns.flatMap(({ pattern, text, prefix }): Rule | Rule[] => {
       const rule = { kinds: [target.kind], pattern, text, decision, unless };
-      if (!isAllow) return { ...rule, justification: justification && masked(justification) };
+      if (!isAllow) {
+        const guards = target.kind === "command" ? guardsOfExceptions(pattern, unless, catalog) : [];
+        return [rule, ...guards].map((own) => ({
+          ...rule,
+          ...own,
+          justification: justification && masked(justification),
+        }));
+      }
       if (prefix && needsPrefixRule(prefix, catalog)) return { ...rule, prefix };
       return target.kind === "command" ? { ...rule, shared: optionsBeforeSubcommands(pattern, catalog) } : rule;
     });
