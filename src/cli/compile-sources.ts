@@ -21,9 +21,9 @@ import { STDERR, write } from "./output.ts";
 export function settle<T>(found: FoundSources, compiled: Compiled<T>, { quiet, withoutSource }: OpenOptions = {}): T {
   const diagnostics = [...found.diagnostics, ...compiled.diagnostics];
   const rendered = renderDiagnostics(diagnostics, withoutSource ? [] : inputsOf(found));
+  for (const diagnostic of diagnostics) withoutSource?.push(diagnostic);
   if (compiled.ok && !hasErrors(diagnostics)) {
-    if (withoutSource) for (const warning of diagnostics) withoutSource.push(warning);
-    else if (!quiet) write(STDERR, rendered);
+    if (!withoutSource && !quiet) write(STDERR, rendered);
     return compiled;
   }
   const errors = diagnostics.filter((diagnostic) => diagnostic.severity === "error");

@@ -23,6 +23,6 @@ export interface OpenOptions {
   strict?: boolean;
   /** Print no warnings. */
   quiet?: boolean;
-  /** Show no line of the source, and put the warnings here instead of printing them. */
+  /** Show no line of the source, and put the diagnostics here. Warnings are then not printed. */
   withoutSource?: Diagnostic[];
 }

@@ -49,7 +49,9 @@ export class PackUses {
       if (skipped.has(id) || (added.has(id) && added.get(id) === group)) continue;
       const further = exceptions.get(id);
       const unless = further && { unless: [...new Set([...(rule.unless ?? []), ...further])] };
-      ((rules[list] ??= []) as (typeof rule)[]).push({ ...structuredClone(rule), ...unless });
+      // The user cannot edit a pack, so `lint` speaks only of the exceptions that were added to it.
+      const lintIgnore = further ? ["redundant", "never-decides", "overruled-read", "narrow-flags"] : ["*"];
+      ((rules[list] ??= []) as (typeof rule)[]).push({ ...structuredClone(rule), ...unless, lintIgnore });
       if (further) skipped.add(id);
       else added.set(id, group);
     }

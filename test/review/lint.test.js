@@ -1,18 +1,23 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { diff, lint } from "rulesc";
+import { compile, diff, lint } from "rulesc";
 import { judge } from "rulesc/judge";
 import { createPolicy } from "rulesc/runtime";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { commands, ruleSet } from "../support/generators.js";
-import { holds, PLACE, policyOf, readText, rulesc, scratch } from "../support/helpers.js";
+import { holds, PLACE, policyOf, ROOT, readText, rulesc, rulescPolicyOf, scratch } from "../support/helpers.js";
 
 // Made here, so that no scanner takes this file for a leak.
 const SECRET = ["ghp", "a1".repeat(18)].join("_");
 
-for (const chunk of readText("test/fixtures/lint.rules").split(/^---\n/m)) {
+const chunksOf = (extension) =>
+  readText(`test/fixtures/lint.${extension}`)
+    .split(/^---\n/m)
+    .map((chunk) => [chunk, extension]);
+
+for (const [chunk, extension] of ["rules", "rulesc"].flatMap(chunksOf)) {
   test(chunk.split("\n")[0].slice(2), () => {
     const expected = chunk.split("\n").flatMap(
       (line, index) =>
@@ -21,12 +26,12 @@ for (const chunk of readText("test/fixtures/lint.rules").split(/^---\n/m)) {
           .split(" ")
           .map((code) => `${index + 1} ${code}`) ?? [],
     );
-    const findings = lint(policyOf(chunk));
+    const findings = lint(policyOf(chunk, { extension }));
     assert.equal(
       findings.map(({ line, code }) => `${line} ${code}`),
       expected,
     );
-    assert.ok(findings.every(({ help, file }) => help && file === "0.rules"));
+    assert.ok(findings.every(({ help, file }) => help && file === `0.${extension}`));
   });
 }
 
@@ -49,6 +54,80 @@ prefix_rule(["tool", "--token", "$TOKEN", "--password-file", "secrets/db.txt"])`
     assert.is(status, 1);
     assert.not.match(stdout + stderr, /ghp_|hunter2/);
   }
+});
+
+test("each rule that a help shows compiles, and does what the help says", () => {
+  const force = 'prefix_rule(["git", "push", ["--force", "-f"]], "forbidden")';
+  const cases = [
+    ['prefix_rule(["awk"])', "", { "awk 1 a": "allow", "awk 'BEGIN{system(\"id\")}'": undefined }],
+    ['prefix_rule(["find"])', "", { "find . -name a": "allow", "find . -exec id ';'": undefined }],
+    ['prefix_rule(["fd"])', "", { "fd a": "allow", "fd -x id": undefined }],
+    ['prefix_rule(["docker"])', "", { "docker ps": "allow", "docker run a id": undefined }],
+    [
+      'prefix_rule(["git", "push", "origin"])',
+      force,
+      { "git push origin a": "allow", "git push origin -f": "forbidden" },
+    ],
+    [
+      'prefix_rule(["git", "clean", "-fd"], "forbidden")',
+      "",
+      { "git clean -f": "forbidden", "git clean -xdf": "forbidden" },
+    ],
+    [
+      'prefix_rule(["kubectl", "-n", "prod-*"], "prompt")',
+      "",
+      { "kubectl get a -n prod-1": "prompt", "kubectl -n a get a": undefined },
+    ],
+    [
+      'prefix_rule(["npm", "run", ["test:*", "a,b"]])',
+      "",
+      { "npm run test:a": "allow", "npm run a,b": "allow", "npm run a": undefined },
+    ],
+  ];
+  for (const [rule, beside, answers] of cases) {
+    const [better] = lint(policyOf(`${rule}\n${beside}`)).flatMap(({ help }) => /command_rule\(.*/.exec(help) ?? []);
+    const policy = rulescPolicyOf(`${better}\n${beside}`);
+    assert.equal(lint(policy), [], better);
+    for (const [script, decision] of Object.entries(answers))
+      assert.is(judge(policy, script, PLACE).decision, decision, script);
+  }
+});
+
+test("a credential in a .rulesc rule, or in one that does not compile, is not repeated", () => {
+  const folder = scratch({
+    "a.rulesc": `command_rule("tool ${SECRET}", "allow", unless = "other ${SECRET}")\ncommand_rule("tool", "prompt")`,
+    "b.rulesc": `command_rule("Bash(tool ${SECRET})", "allow")`,
+  });
+  assert.match(rulesc(folder, "lint a.rulesc").stdout, "error[credential]");
+  for (const args of ["a.rulesc", "b.rulesc", "b.rulesc --json", "b.rulesc --format github"]) {
+    const { stdout, stderr, status } = rulesc(folder, `lint ${args}`);
+    assert.is(status, 1);
+    assert.not.match(stdout + stderr, "ghp_");
+  }
+});
+
+test("an error of compiling appears in every format", () => {
+  const folder = scratch({ "a.rulesc": '\ncommand_rule("a | b", "allow")' });
+  const [text, json, github] = ["text", "json", "github"].map((format) =>
+    rulesc(folder, `lint a.rulesc --format ${format}`),
+  );
+  assert.equal([text.status, json.status, github.status], [1, 1, 1]);
+  assert.match(text.stderr, "error[invalid-pattern]");
+  assert.equal(
+    JSON.parse(json.stdout).map(({ severity, code, file, line }) => [severity, code, file, line]),
+    [["error", "invalid-pattern", "a.rulesc", 2]],
+  );
+  assert.match(github.stdout, /^::error file=a.rulesc,line=2,title=rulesc invalid-pattern::/);
+  assert.is(JSON.parse(rulesc(folder, "lint missing.rules --json").stdout)[0].code, "unreadable");
+});
+
+test("the starter policy lints clean, and an exception that the user adds to a pack is checked", () => {
+  assert.is(rulesc(ROOT, "lint rules").stdout, "no findings\n");
+  const text = 'use("develop", unless = {"develop.git": "make"})';
+  assert.equal(
+    lint(compile([{ name: "a.rulesc", text }]).policy).map(({ code }) => code),
+    ["dead-exception"],
+  );
 });
 
 test("a GitHub annotation keeps a rule's text as text", () => {

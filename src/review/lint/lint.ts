@@ -4,9 +4,13 @@ import { quoted } from "../../base/show.ts";
 import { knowledgeOf } from "../../judge/knowledge.ts";
 import { partsOf, ruleSetOf } from "../../runtime/policy.ts";
 import type { NetworkRule, Policy, PrefixRule } from "../../runtime/types.ts";
+import { checkPrefixAllow } from "./allows-anything.ts";
 import { type Covered, findCovered } from "./coverage.ts";
+import { checkLateFlags, checkNarrowFlags } from "./flags.ts";
+import { Openings } from "./openings.ts";
 import { checkPaths } from "./paths.ts";
-import { named, placeOf, type Report } from "./report.ts";
+import { isIgnored, named, placeOf, type Report } from "./report.ts";
+import { checkRulescRules } from "./rulesc-rules.ts";
 import { checkSynonyms } from "./synonyms.ts";
 import { checkTokens } from "./tokens.ts";
 
@@ -61,9 +65,11 @@ function checkHosts(policy: Policy, rules: readonly NetworkRule[], report: Repor
 export function lintWithFixes(whole: Policy): { diagnostics: Diagnostic[]; removable: PrefixRule[] } {
   const policy = whole.codexPart();
   const rules = ruleSetOf(partsOf(policy));
+  const openings = new Openings(policy, rules);
   const found = new Map<string, Diagnostic>();
-  const report: Report = ({ source, lintIgnore }, code, message, help) => {
-    if (lintIgnore?.includes(code)) return;
+  const report: Report = (origin, code, message, help) => {
+    if (isIgnored(origin, code)) return;
+    const { source } = origin;
     const severity = code === "credential" ? "error" : "warning";
     found.set(`${source?.file}:${source?.line}:${message}`, { severity, code, message, help, file: "", ...source });
   };
@@ -71,8 +77,14 @@ export function lintWithFixes(whole: Policy): { diagnostics: Diagnostic[]; remov
   for (const each of covered) reportCovered(each, report);
   for (const rule of rules.prefixRules) {
     checkTokens(rule, knowledgeOf(policy).catalog, report);
-    if (rule.decision !== "allow") checkSynonyms(rule, policy, report);
+    if (rule.decision === "allow") checkPrefixAllow(rule, policy, openings, report);
+    else {
+      checkSynonyms(rule, policy, report);
+      checkNarrowFlags(rule, whole, report);
+    }
   }
+  checkLateFlags(rules.prefixRules, policy, report);
+  if (whole !== policy) checkRulescRules(whole, ruleSetOf(partsOf(whole)), openings, report);
   checkPaths(policy, rules, report);
   checkHosts(policy, rules.networkRules, report);
   return {

@@ -1,7 +1,7 @@
 // How the lint checks report, and how they name a rule without giving away a secret in it.
 
 import { holdsCredential } from "../../base/credentials.ts";
-import { shorten, showPattern, showSource } from "../../base/show.ts";
+import { quoted, shorten, showPattern, showSource } from "../../base/show.ts";
 import type { Origin, PrefixRule } from "../../runtime/types.ts";
 
 export type LintCode =
@@ -14,7 +14,15 @@ export type LintCode =
   | "credential"
   | "hidden-restriction"
   | "undone-deny"
-  | "missing-synonym";
+  | "missing-synonym"
+  | "dead-exception"
+  | "exception-covers-rule"
+  | "overruled-read"
+  | "flat-list"
+  | "late-flag"
+  | "narrow-flags"
+  | "shell-syntax"
+  | "lookalike";
 
 export type Report = (origin: Origin, code: LintCode, message: string, help: string) => void;
 
@@ -34,6 +42,36 @@ export function patternHoldsCredential(pattern: PrefixRule["pattern"]): boolean 
 /** `words` are the rule's own, or a command made from them. */
 export function named(rule: PrefixRule, words: PrefixRule["pattern"] = rule.pattern): string {
   return patternHoldsCredential(rule.pattern) ? "(words withheld)" : `\`${shorten(showPattern(words), 80)}\``;
+}
+
+/** A pattern of a `.rulesc` rule, or a command made from one. */
+export const shown = (text: string): string => (holdsCredential(text) ? "(words withheld)" : quoted(text));
+
+export function reportCredential(rule: Origin, report: Report): void {
+  const help = "remove it, and replace the credential: rule files are shared, and shown to the model";
+  report(rule, "credential", "this rule holds what looks like a credential", help);
+}
+
+/** Whether all these codes are silenced, or every code if none is given. A pack's rule, as shipped, silences `*`. */
+export const isIgnored = ({ lintIgnore }: Origin, ...codes: LintCode[]): boolean =>
+  lintIgnore !== undefined &&
+  (lintIgnore.includes("*") || (codes.length > 0 && codes.every((code) => lintIgnore.includes(code))));
+
+const MOST_COMBINATIONS = 64;
+
+/** The first few commands that a pattern spells. */
+export function combinationsOf(pattern: readonly (string | readonly string[])[]): string[][] {
+  let all: string[][] = [[]];
+  for (const position of pattern) {
+    const tokens = typeof position === "string" ? [position] : position;
+    const [only] = tokens;
+    if (only !== undefined && tokens.length === 1) for (const words of all) words.push(only);
+    else
+      all = all
+        .flatMap((words) => tokens.slice(0, MOST_COMBINATIONS).map((token) => [...words, token]))
+        .slice(0, MOST_COMBINATIONS);
+  }
+  return all;
 }
 
 export const placeOf = ({ source }: Origin): string => (source ? ` at ${showSource(source)}` : "");

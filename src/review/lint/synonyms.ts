@@ -11,7 +11,7 @@ import { alternativesOf } from "../../runtime/text.ts";
 import type { Argv, Policy, PrefixRule } from "../../runtime/types.ts";
 import { named, type Report } from "./report.ts";
 
-const lettersOf = (word: string): string[] =>
+export const lettersOf = (word: string): string[] =>
   /^-[A-Za-z]{2,4}$/.test(word) ? [...word.slice(1)].map((letter) => `-${letter}`) : [word];
 
 /** The other ways to write the word, one change at a time. A bundle is taken apart. */

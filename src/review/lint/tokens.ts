@@ -5,8 +5,10 @@ import type { Catalog } from "../../catalog/catalog.ts";
 import { baseName } from "../../runtime/match/paths.ts";
 import { alternativesOf } from "../../runtime/text.ts";
 import type { PrefixRule } from "../../runtime/types.ts";
-import { named, patternHoldsCredential, type Report } from "./report.ts";
-import { entryOf, openEndedArguments } from "./runners.ts";
+import { withBetterRule, wordWithWildcards } from "./better-rule.ts";
+import { named, patternHoldsCredential, type Report, reportCredential } from "./report.ts";
+import { entryOf } from "./runners.ts";
+import { checkFlatList, checkShellSyntax, oddityIn, reportOddity } from "./slips.ts";
 
 const SCRIPT_OPTION = /^(?:-[a-z]{0,3}c|-command|\/c)$/i;
 const WORDS = /^(?:-{0,2}[a-z][\w:.-]*)(?: +[\w./:=@*~-]+)+$/;
@@ -18,17 +20,37 @@ function isSavedScript({ pattern }: PrefixRule, catalog: Catalog): boolean {
   return pattern.some((_, at) => at > 0 && at < pattern.length - 1 && holds(at, (token) => SCRIPT_OPTION.test(token)));
 }
 
+/** An option's value may be a glob that the program reads itself, as in `--include '*.ts'`. */
+const isOwnGlob = (option: string, value: string): boolean =>
+  /^!?\*[.*/]|\/\*/.test(value) ||
+  /clude|glob|pattern|ignore|filter|match|regex|grep|query|-i?(?:name|path)$|^-[egE]$/.test(option);
+
+function reportStar(rule: PrefixRule, star: string, report: Report): void {
+  const help = "a pattern is a prefix and has no wildcards: end it before the `*`, or list the alternatives";
+  // A last lone star stands for any further words, which is what a prefix means anyway.
+  const isNeedless = star === "*" && rule.pattern.at(-1) === star;
+  const better = isNeedless
+    ? help
+    : withBetterRule(help, "a .rulesc file has wildcards", rule, rule.pattern, wordWithWildcards);
+  report(rule, "literal-star", `the token ${named(rule, [star])} matches only a literal \`*\``, better);
+}
+
 function checkWords(rule: PrefixRule, catalog: Catalog, report: Report): void {
   const takesText = alternativesOf(rule.pattern[0]!).every((head) =>
     entryOf(head, catalog).traits?.includes("takes-text"),
   );
   let mayBeValue = false;
+  let option = "";
   for (const [at, position] of rule.pattern.entries()) {
     const tokens = alternativesOf(position);
     const isPlain = at === 0 || (!takesText && !mayBeValue);
+    for (const token of tokens) {
+      const oddity = oddityIn(token, !isPlain && token[0] !== "-");
+      if (oddity) reportOddity(rule, token, oddity, report);
+    }
     const several = tokens.find(
       (token) =>
-        token.includes(" ") &&
+        token.trim().includes(" ") &&
         (at === 0 ? baseName(token.split(" ")[0]!) === token.split(" ")[0] : isPlain && at < 3 && WORDS.test(token)),
     );
     if (several !== undefined) {
@@ -40,46 +62,28 @@ function checkWords(rule: PrefixRule, catalog: Catalog, report: Report): void {
         help,
       );
     }
-    const star = tokens.find(
-      (token) => token.includes("*") && !token.includes(" ") && (isPlain || /^\*$|:\*$/.test(token)),
-    );
-    if (star !== undefined) {
-      const help = "a pattern is a prefix and has no wildcards: end it before the `*`, or list the alternatives";
-      report(rule, "literal-star", `the token ${named(rule, [star])} matches only a literal \`*\``, help);
-    }
+    const isMeantAsWildcard = (token: string): boolean => {
+      if (isPlain || /^\*$|:\*$/.test(token)) return true;
+      const [, name = option, value = token] = /^(-[\w-]+)=(.*)/.exec(token) ?? [];
+      return (name !== option || (mayBeValue && !takesText)) && !isOwnGlob(name, value);
+    };
+    const star = tokens.find((token) => token.includes("*") && !token.includes(" ") && isMeantAsWildcard(token));
+    if (star !== undefined) reportStar(rule, star, report);
+    option = tokens[0] ?? "";
     mayBeValue = tokens.every((token) => token[0] === "-");
-  }
-}
-
-function checkRunners(rule: PrefixRule, catalog: Catalog, report: Report): void {
-  const [heads, ...rest] = rule.pattern.map(alternativesOf);
-  for (const head of heads!) {
-    const open = openEndedArguments(head, catalog).find(
-      (args) => args.length === rest.length && args.every((word, at) => rest[at]!.includes(word)),
-    );
-    if (!open) continue;
-    const help = "name the subcommand, script or task as well, or leave the command to the sandbox with no rule";
-    report(
-      rule,
-      "allows-anything",
-      `${named(rule, [head, ...open])} can run any code, so this allows everything`,
-      help,
-    );
   }
 }
 
 export function checkTokens(rule: PrefixRule, catalog: Catalog, report: Report): void {
   if (patternHoldsCredential(rule.pattern) || proseHoldsCredential(rule.justification ?? ""))
-    report(
-      rule,
-      "credential",
-      "this rule holds what looks like a credential",
-      "remove it, and replace the credential: rule files are shared, and shown to the model",
-    );
+    reportCredential(rule, report);
   if (isSavedScript(rule, catalog)) {
     const help =
       "write rules for the commands inside it; the deep reading then allows the script, however it is spelled";
     report(rule, "saved-script", "this rule is a whole script, and matches only that exact text", help);
-  } else checkWords(rule, catalog, report);
-  if (rule.decision === "allow") checkRunners(rule, catalog, report);
+    return;
+  }
+  checkWords(rule, catalog, report);
+  checkShellSyntax(rule, catalog, report);
+  checkFlatList(rule, catalog, report);
 }

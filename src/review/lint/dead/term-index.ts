@@ -1,0 +1,73 @@
+// Finds the few patterns that may cover one, so that 10,000 rules are not all held against each other.
+//
+// A pattern can cover another only if the other has all of its literal words. So each is filed under its rarest word, and
+// a pattern asks for each of its own. Of `git push --force`, `git push` and `git pull`, the first is filed under `--force`,
+// and is never offered for `git push origin`. A term that ends or starts with a star stands for all the words that it fits.
+import type { Pieces } from "../../../pattern/glob.ts";
+import { addTo } from "../../spellings.ts";
+
+/** For each place that must be matched, the terms of which one stands there. */
+export type Terms = readonly (readonly string[])[];
+
+/** More candidates than this are not tried, which can only lose a finding. */
+const MOST_CANDIDATES = 32;
+const ANY = "*";
+
+/** The names in a glob without braces: `/src/gen*.ts` has `src`, `gen*` and `*.ts`. */
+export function termsInGlob(pieces: Pieces, separator: string): Terms {
+  const text = pieces.map((piece) => (typeof piece === "string" ? piece : "any" in piece ? ANY : separator)).join("");
+  return text
+    .toLowerCase()
+    .split(separator)
+    .flatMap((name) => {
+      const [first, last] = [name.indexOf(ANY), name.lastIndexOf(ANY)];
+      return first < 0 ? [name] : [name.slice(0, first + 1), name.slice(last)];
+    })
+    .flatMap((term) => (term === "" || term === ANY ? [] : [[term]]));
+}
+
+export class TermIndex<T extends { readonly terms: Terms }> {
+  private readonly shelves = new Map<string, T[]>();
+  private readonly startLengths = new Set<number>();
+  private readonly endLengths = new Set<number>();
+
+  constructor(items: readonly T[]) {
+    const counts = new Map<string, number>();
+    for (const { terms } of items)
+      for (const place of terms) for (const term of place) counts.set(term, (counts.get(term) ?? 0) + 1);
+    for (const item of items) {
+      let rarest: readonly string[] = [ANY];
+      let least = Infinity;
+      for (const place of item.terms) {
+        const count = place.reduce((sum, term) => sum + (counts.get(term) ?? 0), 0);
+        if (count > least) continue;
+        rarest = place;
+        least = count;
+      }
+      for (const term of rarest) this.file(term, item);
+    }
+  }
+
+  private file(term: string, item: T): void {
+    addTo(this.shelves, term, item);
+    if (term.length > 1 && term.endsWith(ANY)) this.startLengths.add(term.length - 1);
+    else if (term.length > 1 && term.startsWith(ANY)) this.endLengths.add(term.length - 1);
+  }
+
+  /** The first item that passes `test`, among those whose terms are all met. */
+  find(terms: Terms, test: (item: T) => boolean): T | undefined {
+    const own = terms.flat();
+    const keys = [...own, ANY];
+    for (const term of own) {
+      for (const length of this.startLengths) if (length <= term.length) keys.push(term.slice(0, length) + ANY);
+      for (const length of this.endLengths) if (length <= term.length) keys.push(ANY + term.slice(-length));
+    }
+    const isMet = (place: readonly string[]): boolean => place.some((term) => term.includes(ANY) || own.includes(term));
+    for (const key of keys) {
+      const shelf = this.shelves.get(key);
+      const found = shelf?.slice(0, MOST_CANDIDATES).find((item) => item.terms.every(isMet) && test(item));
+      if (found) return found;
+    }
+    return undefined;
+  }
+}
