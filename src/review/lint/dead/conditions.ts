@@ -74,6 +74,9 @@ export function implies(narrow: Condition, wide: Condition, program: Syntax, isC
     (wide.detour ?? narrow.detour) === narrow.detour &&
     wide.operands.every(({ token, kind }, at) => {
       const other = narrow.operands[at];
+      // What follows a wildcard for the subcommand is read without that subcommand's entry.
+      const isLast = at === wide.operands.length - 1 && wide.options.length + wide.paths.length === 0;
+      if (at < syntaxes.length - 1 && literalIn(token) === undefined && !isLast) return false;
       return other?.kind === kind && tokenIncludes(token, other.token);
     }) &&
     wide.paths.every((path) => paths.some((other) => isSameGlob(piecesOf(path), piecesOf(other)))) &&
