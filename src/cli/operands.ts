@@ -23,7 +23,7 @@ export function policyAndScript(first: string | undefined, second: string | unde
 /** `needed` says what the files are, if there must be one. */
 export function policyAndFiles(first: string | undefined, rest: string[], needed?: string): With<string[]> {
   const isFile = (path: string): boolean =>
-    /^-$|\.(?:tests|jsonl|ndjson)$/.test(path) ||
+    /^-$|\.(?:tests|jsonl|ndjson|messages\.json)$/.test(path) ||
     (rest.length === 0 && !hasPolicyName(path) && !statSync(path, { throwIfNoEntry: false })?.isDirectory());
   const [policy, files] = first !== undefined && isFile(first) ? [undefined, [first, ...rest]] : [first, rest];
   if (needed !== undefined && files.length === 0) usageError(`give ${needed}`);

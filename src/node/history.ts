@@ -8,7 +8,7 @@ import { type Input, parseObject } from "../agents/protocol.ts";
 import { RECORDERS, type Recorder } from "../agents/transcripts.ts";
 import { RulescError } from "../base/errors.ts";
 import { quoted } from "../base/show.ts";
-import { type Fault, logReader, NOT_JSON, NOT_TEXT, refuseDocument } from "../review/replay/log.ts";
+import { type Fault, logReader, NO_CALL, NOT_JSON, NOT_TEXT, refuseDocument } from "../review/replay/log.ts";
 import type { PastCall } from "../review/replay/past-call.ts";
 import type { SourceLine } from "../runtime/types.ts";
 import { causeOf, errorCode } from "./files.ts";
@@ -93,7 +93,7 @@ function* callsIn(
     const recorder = !readSession && record && RECORDERS.find(({ transcript }) => transcript.recognises(record));
     if (recorder) {
       readSession = sessionReader(file, recorder, seen);
-      faults.clear();
+      faults.delete(NO_CALL.fault);
     }
     if (readSession) {
       try {

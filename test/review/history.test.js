@@ -110,6 +110,12 @@ test("a torn document gives the calls before the tear, each with its line", () =
   assert.match(text.split("\n")[calls[0].source.line], "msg_0yx7VxkG");
 });
 
+test("a damaged first line is reported, and a damaged document is not taken for scripts", () => {
+  const { scripts, bad } = read({ "a.jsonl": `sistant"}\n${jsonLines(claudeUse("1", "Bash", { command: "ls" }))}` });
+  assert.equal([scripts, bad.map(({ line }) => line)], [["ls"], [1]]);
+  assert.equal(read({ "s.messages.json": `// saved\n${sample("cline.messages.json")}` }).calls, []);
+});
+
 const HISTORY = {
   ".claude/projects/p/s/subagents/a.jsonl": sample("claude.jsonl"),
   ".codex/sessions/2026/12/26/rollout.jsonl": sample("codex.jsonl"),

@@ -13,7 +13,7 @@ const ENTRY = '{"script":"git status","cwd":"/repo"}';
 export const NOT_TEXT: Fault = { fault: "a line should be UTF-8 text of at most 8 MiB that ends in LF or CRLF" };
 export const NOT_JSON: Fault = { fault: "it is not whole JSON; each record should be one JSON object on one line" };
 const NO_ENTRY: Fault = { fault: `${NOT_JSON.fault}, such as ${ENTRY}` };
-const NO_CALL: Fault = {
+export const NO_CALL: Fault = {
   fault: `it holds no call; an entry should look like ${ENTRY}, or have a list of \`hosts\` or \`files\``,
 };
 const CUT: Fault = { fault: "the hook cut this entry short; `rulesc hook --log FILE` keeps long calls whole" };
@@ -54,7 +54,7 @@ export function refuseDocument(file: string): never {
 /** Reads a file's lines in order, each trimmed and not empty. A comment gives `undefined`. */
 export function logReader(file: string): (text: string, line: number) => PastCall | Fault | undefined {
   // In a hook's log, a line that is not JSON is a damaged one, not a script.
-  let isLog = /\.(?:jsonl|ndjson)$/.test(file);
+  let isLog = /\.(?:jsonl?|ndjson)$/.test(file);
   return (text, line) => {
     if (text.startsWith("#")) return undefined;
     if (line === 1 && /^(?:[[{]$|\[[{"])/.test(text)) refuseDocument(file);
