@@ -13,7 +13,7 @@ import type { ParsedCommandRule } from "../pattern/rules.ts";
 import { baseName } from "../runtime/match/paths.ts";
 import { programKey } from "../runtime/table/table.ts";
 import type { CommandRule } from "../runtime/types.ts";
-import { doubtAbout, textOf, type Word } from "../script/word.ts";
+import { doubtAbout, knownWord, textOf, type Word } from "../script/word.ts";
 import { ownNameOf, trustedName } from "./allow-rules.ts";
 import { coversWord } from "./closed-match.ts";
 import type { Condition } from "./condition.ts";
@@ -36,7 +36,11 @@ export interface Cover {
   readonly pattern: string;
   readonly words: CommandPattern["words"];
   readonly condition: Condition;
+  /** Whether it would still cover the command with some other text in the place of this word. */
+  isSilentOn(word: Word): boolean;
 }
+
+const OTHER_WORD = knownWord("\uffff");
 
 const knownHeads = new WeakMap<CommandPattern, Head[]>();
 const expressions = new WeakMap<CommandRule, RE2JS>();
@@ -265,7 +269,12 @@ export function coversOf(command: Command, context: Context): Cover[] {
   return suspect.candidates("allowing").flatMap(({ rule, patterns, unless }) => {
     const covers = suspect.among(patterns).flatMap((pattern) => {
       const condition = suspect.accountedForBy(pattern);
-      return condition ? { rule, pattern: pattern.text, words: pattern.words, condition } : [];
+      const isSilentOn = (word: Word): boolean => {
+        const words = command.words.map((each) => (each === word ? OTHER_WORD : each));
+        const other = new Suspect({ ...command, words }, program, context);
+        return words.includes(OTHER_WORD) && other.accountedForBy(pattern) !== undefined;
+      };
+      return condition ? { rule, pattern: pattern.text, words: pattern.words, condition, isSilentOn } : [];
     });
     return covers.length > 0 && suspect.among(unless).every((pattern) => suspect.meets(pattern) === "no") ? covers : [];
   });

@@ -6,7 +6,7 @@ import type { Command } from "../invocation/command.ts";
 import { workingFolders } from "../invocation/meanings.ts";
 import type { Operand } from "../invocation/operands.ts";
 import type { Guesses } from "../invocation/options.ts";
-import type { CommandPattern } from "../pattern/command.ts";
+import { alternativesIn, type CommandPattern } from "../pattern/command.ts";
 import { alternativesOf, foldToken } from "../runtime/text.ts";
 import type { PrefixRule } from "../runtime/types.ts";
 import { isPlainDialect, pathsSpelledBy } from "../script/windows-paths.ts";
@@ -181,6 +181,15 @@ export class Subject {
 
   /** For a pattern that tightens, and that names the program by this key. */
   meets(pattern: CommandPattern, head: string): Answer {
+    const answer = this.meetsAsWhole(pattern, head);
+    const { program } = this.command;
+    if (answer !== "yes" || (program && program.invocation(this.context.work).doubt === undefined)) return answer;
+    // Braces mean the same as a list of patterns, so it is no certainty that each reading meets another alternative.
+    const isCertain = (each: CommandPattern): boolean => each === pattern || this.meetsAsWhole(each, head) === "yes";
+    return alternativesIn(pattern).some(isCertain) ? "yes" : "maybe";
+  }
+
+  private meetsAsWhole(pattern: CommandPattern, head: string): Answer {
     const { knowledge, work } = this.context;
     const { same, isOtherCmdlet: asCmdlet } = this;
     if (this.isAliasedBy(head) && pattern.text.split(" ").some(isSwitchOfCmd)) return "no";

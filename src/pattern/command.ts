@@ -2,7 +2,7 @@
 // Which of them are options, values and operands is for the catalog to say, when the judge lowers the pattern.
 import { printableJson } from "../base/printable.ts";
 import { quoted } from "../base/show.ts";
-import { ANY_TEXT, joinedPieces, type Piece, type Pieces, startOf } from "./glob.ts";
+import { ANY_TEXT, choicesIn, joinedPieces, type Piece, type Pieces, startOf } from "./glob.ts";
 import { checkText, refuse, Scanner } from "./scanner.ts";
 
 export interface PatternWord {
@@ -117,6 +117,23 @@ export function parseCommandPattern(text: string): CommandPattern {
   const takesMore = words.at(-1)?.kind === "gap";
   while (words.at(-1)?.kind === "gap") words.pop();
   return { text, program: program.pieces, words, takesMore };
+}
+
+const MOST_ALTERNATIVES = 64;
+const knownAlternatives = new WeakMap<CommandPattern, readonly CommandPattern[]>();
+
+/** The patterns that its required words' braces stand for; or just itself, if there are none or very many. */
+export function alternativesIn(pattern: CommandPattern): readonly CommandPattern[] {
+  const known = knownAlternatives.get(pattern);
+  if (known) return known;
+  let lists: PatternWord[][] = [[]];
+  for (const word of pattern.words) {
+    const choices = word.kind === "required" ? choicesIn(word.pieces, MOST_ALTERNATIVES / lists.length) : [word.pieces];
+    lists = lists.flatMap((start) => (choices ?? []).map((pieces) => [...start, { ...word, pieces }]));
+  }
+  const alternatives = lists.length > 1 ? lists.map((words) => ({ ...pattern, words })) : [pattern];
+  knownAlternatives.set(pattern, alternatives);
+  return alternatives;
 }
 
 /** The word of a pattern that fits just this text. */

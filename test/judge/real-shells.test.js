@@ -134,7 +134,7 @@ test("known words have the values that bash gives them", () => {
       judge(policyOf(`prefix_rule(${JSON.stringify(pattern)})`), script),
     );
     assert.is.not(longer.decision, "allow");
-    if (exact.unproved.some((why) => /shells differ|unpaired/.test(why))) return;
+    if (exact.unproved.some((why) => /shells disagree|unpaired/.test(why))) return;
     // zsh keeps the empty choices that bash drops, which makes a second command for the rules to cover.
     const [inBash, inZsh] = exact.commands;
     assert.is(inBash.matches.length, 1);

@@ -7,6 +7,7 @@ import { type Effect, effectsOfRedirection, type PathEffect } from "../../invoca
 import type { Invocation, Unlisted, Use } from "../../invocation/invocation.ts";
 import { mayCarry, type Option } from "../../invocation/options.ts";
 import { givesCode } from "../../invocation/unwrap.ts";
+import { isOptionWord } from "../../pattern/command.ts";
 import { Glob } from "../../pattern/glob.ts";
 import { isAdrift, isKnownPath, showPath } from "../../script/paths.ts";
 import type { Step } from "../../script/step.ts";
@@ -75,6 +76,15 @@ export function spellsWord({ value }: Word, { words }: Cover, { context }: Deeds
   });
 }
 
+/** In its own place: `make test ...` spells the target of `make test -f test`, and not the makefile. */
+function spellsThere(word: Word, cover: Cover, deeds: Deeds): boolean {
+  const optional = {
+    ...cover,
+    words: cover.words.filter(({ kind, pieces }) => kind === "optional" && !isOptionWord(pieces)),
+  };
+  return spellsWord(word, optional, deeds) || (spellsWord(word, cover, deeds) && !cover.isSilentOn(word));
+}
+
 const isQuiet = (role: Role | undefined): boolean => role === undefined || /^(?:text|name-|read$|list)/.test(role);
 
 /**
@@ -126,7 +136,7 @@ function problemOfUnlisted(unlisted: Unlisted, invocation: Invocation, cover: Co
       : undefined;
   const isHarmless =
     option && (syntax.isUnlisted ? !mayBeCut(option, syntax) : !unlisted.mayMatter && syntax.inherited("any_option"));
-  if (isHarmless || (option ? spellsOption(option, cover, deeds) : spellsWord(word, cover, deeds))) return undefined;
+  if (isHarmless || (option ? spellsOption(option, cover, deeds) : spellsThere(word, cover, deeds))) return undefined;
   return `the catalog does not know what ${quoted(textOf(word))} makes ${quoted(syntax.path.join(" "))} do, and the allow rule does not name it`;
 }
 
@@ -143,7 +153,7 @@ function isOnWord(effect: Effect, use: Use, { words }: Invocation, cover: Cover,
   // In `sed -e SCRIPT`, what the script does is no more spelled than without the option.
   const isOwnRole = option?.spec?.roles.some((each) => each !== "sed" && each !== "awk" && each !== "jq");
   if (option && isOwnRole && spellsOption(option, cover, deeds)) return true;
-  return effect.kind !== "host" && word !== undefined && spellsWord(word, cover, deeds);
+  return effect.kind !== "host" && word !== undefined && spellsThere(word, cover, deeds);
 }
 
 function gapOfEffect(effect: Effect, command: Command, cover: Cover, deeds: Deeds, rules: Cited[]): Gap | undefined {

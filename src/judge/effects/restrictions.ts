@@ -115,18 +115,9 @@ class Inquiry {
       const text = each.pieces.join("");
       if (text === "" || text.length > 4096 || /^-|\n/.test(text)) return [];
       const path = each.value?.startsWith("~/") ? knownWord(home + each.value.slice(1)) : each;
-      const findingsAt = (spelled: Word): Finding[] =>
-        (this.command ? pathsSpelledBy(spelled, [folder], this.command) : [spelled])
-          .flatMap((plain) => effectsIfRead(plain, [folder]))
-          .flatMap((effect) => this.onPath(effect, true));
-      const findings = findingsAt(path);
-      // Under a rule for the whole folder, a bare word such as `build` says nothing.
-      const onAny =
-        findings.length > 0 && !/[/\\.]/.test(text)
-          ? findingsAt({ ...word, value: undefined, pieces: ["", ""], holes: ["fresh"] })
-          : [];
-      return findings
-        .filter(({ rule }) => !onAny.some((other) => other.rule === rule))
+      return (this.command ? pathsSpelledBy(path, [folder], this.command) : [path])
+        .flatMap((plain) => effectsIfRead(plain, [folder]))
+        .flatMap((effect) => this.onPath(effect, true))
         .map((finding) => ({ ...finding, doubt }));
     });
   }
