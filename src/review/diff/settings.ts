@@ -37,7 +37,7 @@ function programsOf({ settings }: RuleSet): string[] {
 type Setting = [setting: string, loosening: Loosening, valuesOf: (rules: RuleSet) => string[]];
 
 /** What a rule says, without why and where. */
-function meaningOf(rule: Origin & { justification?: string; id?: string }): string {
+export function meaningOf(rule: Origin & { justification?: string; id?: string }): string {
   const { source: _source, lintIgnore: _codes, justification: _why, id: _id, ...fields } = rule;
   return JSON.stringify(fields, Object.keys(fields).sort());
 }

@@ -9,7 +9,7 @@ import { programKey } from "../../runtime/table/table.ts";
 import { alternativesOf } from "../../runtime/text.ts";
 import type { PrefixRule } from "../../runtime/types.ts";
 import { isBuiltin } from "../../script/builtins.ts";
-import type { PatternRule } from "./dead/dead-rules.ts";
+import type { PatternRule } from "../inclusion/rules.ts";
 import { named, type Report, shown } from "./report.ts";
 
 const OPERATOR = /^(?:\|[|&]?|&&?|;|<<?|[12&]?>>?|2>&1|[12]?>\/dev\/null)$/;

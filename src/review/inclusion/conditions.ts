@@ -1,13 +1,8 @@
 // Two conditions of the judge held against each other, so that `git push -f` and `git push --force` are the same.
-import { type Syntax, UNKNOWN_PROGRAM } from "../../../catalog/syntax.ts";
-import {
-  type Condition,
-  literalIn,
-  type Token,
-  type WantedOperand,
-  type WantedOption,
-} from "../../../judge/condition.ts";
-import { choicesIn, literalOf, type Pieces } from "../../../pattern/glob.ts";
+import { type Syntax, UNKNOWN_PROGRAM } from "../../catalog/syntax.ts";
+import { type Condition, literalIn, type Token, type WantedOperand, type WantedOption } from "../../judge/condition.ts";
+import { choicesIn, literalOf, type Pieces } from "../../pattern/glob.ts";
+import { aligns } from "./alignment.ts";
 import { areGlobsApart, globIncludes, isSameGlob, MOST_SPELLINGS } from "./language.ts";
 
 const piecesOf = (token: Token): Pieces => (typeof token === "string" ? [token] : token.pieces);
@@ -39,12 +34,20 @@ function isSameOption({ name, depth }: WantedOption, other: Token, syntaxes: rea
   );
 }
 
+/** `--dry-run` is not met by `--dry-run=false`. */
+const maySwitchOff = ({ name, value }: WantedOption, syntaxes: readonly Syntax[]): boolean =>
+  value !== undefined &&
+  globIncludes(piecesOf(value), ["false"]) &&
+  syntaxes.some((syntax) => syntax.option(literalIn(name) ?? "")?.arity === "flag");
+
 const optionIncludes = (wide: WantedOption, narrow: WantedOption, syntaxes: readonly Syntax[]): boolean =>
   !narrow.isOptional &&
   isSameOption(wide, narrow.name, syntaxes) &&
   (wide.scope ?? narrow.scope) === narrow.scope &&
   wide.depth === narrow.depth &&
-  (wide.value === undefined || (narrow.value !== undefined && tokenIncludes(wide.value, narrow.value)));
+  (wide.value === undefined
+    ? !maySwitchOff(narrow, syntaxes)
+    : narrow.value !== undefined && tokenIncludes(wide.value, narrow.value));
 
 /** Those whose place in the command is fixed. */
 function leadingOperands({ operands }: Condition): readonly WantedOperand[] {
@@ -68,17 +71,17 @@ export function implies(narrow: Condition, wide: Condition, program: Syntax, isC
   const syntaxes = syntaxesOf(narrow, program);
   const asksNothing = wide.operands.length + wide.options.length + wide.paths.length === 0;
   const paths = [...narrow.paths, ...leadingOperands(narrow).map(({ token }) => token)];
+  const includes = (wanted: WantedOperand, other: WantedOperand, at: number): boolean => {
+    // What follows a wildcard for the subcommand is read without that subcommand's entry.
+    const isLast = wanted === wide.operands.at(-1) && wide.options.length + wide.paths.length === 0;
+    const isAdrift = at < syntaxes.length - 1 && literalIn(wanted.token) === undefined && !isLast;
+    return !isAdrift && tokenIncludes(wanted.token, other.token);
+  };
   return (
     readsAsWidely(wide, narrow) &&
     (!isCertain || asksNothing || readsAsWidely(narrow, wide)) &&
     (wide.detour ?? narrow.detour) === narrow.detour &&
-    wide.operands.every(({ token, kind }, at) => {
-      const other = narrow.operands[at];
-      // What follows a wildcard for the subcommand is read without that subcommand's entry.
-      const isLast = at === wide.operands.length - 1 && wide.options.length + wide.paths.length === 0;
-      if (at < syntaxes.length - 1 && literalIn(token) === undefined && !isLast) return false;
-      return other?.kind === kind && tokenIncludes(token, other.token);
-    }) &&
+    aligns(wide.operands, narrow.operands, { includes, mayLack: () => true, admitsRest: () => true }) &&
     wide.paths.every((path) => paths.some((other) => isSameGlob(piecesOf(path), piecesOf(other)))) &&
     wide.options.every((option) => narrow.options.some((other) => optionIncludes(option, other, syntaxes)))
   );

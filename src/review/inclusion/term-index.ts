@@ -3,8 +3,8 @@
 // A pattern can cover another only if the other has all of its literal words. So each is filed under its rarest word, and
 // a pattern asks for each of its own. Of `git push --force`, `git push` and `git pull`, the first is filed under `--force`,
 // and is never offered for `git push origin`. A term that ends or starts with a star stands for all the words that it fits.
-import type { Pieces } from "../../../pattern/glob.ts";
-import { addTo } from "../../spellings.ts";
+import type { Pieces } from "../../pattern/glob.ts";
+import { addTo } from "../spellings.ts";
 
 /** For each place that must be matched, the terms of which one stands there. */
 export type Terms = readonly (readonly string[])[];

@@ -1,8 +1,8 @@
-// What the search for dead rules must know of each kind of pattern. Every answer is `false` in doubt.
-import { Work } from "../../../base/limits.ts";
-import { choicesIn, foldedPieces, Glob, type Pieces } from "../../../pattern/glob.ts";
-import type { RulescRule } from "../../../runtime/types.ts";
-import { STAR, TEXT } from "../../../script/paths.ts";
+// What `diff` and `lint` must know of each kind of pattern, to show that one rule covers another. Every answer is `false` in doubt.
+import { Work } from "../../base/limits.ts";
+import { choicesIn, foldedPieces, Glob, type Pieces } from "../../pattern/glob.ts";
+import type { RulescRule } from "../../runtime/types.ts";
+import { STAR, TEXT } from "../../script/paths.ts";
 import type { Terms } from "./term-index.ts";
 
 /** What a pattern belongs to. An exception to an allow counts as `prompt`, and one to a restriction as `exception`. */
@@ -11,6 +11,8 @@ export type Use = RulescRule["decision"] | "exception";
 /** A pattern is cut into parts, each of which can be covered by another rule: one for each program, or each spelling. */
 export interface Language<Part> {
   partsOf(pattern: string): readonly Part[];
+  /** The same cut once more, for a part that no one rule covers; or just itself. */
+  finerPartsOf(part: Part, use: Use): readonly Part[];
   termsOf(part: Part): Terms;
   /** Wherever `narrow` holds, `wide` holds too, and does as much. */
   includes(wide: Part, wideUse: Use, narrow: Part, narrowUse: Use): boolean;
@@ -21,6 +23,8 @@ export interface Language<Part> {
 }
 
 export const MOST_SPELLINGS = 64;
+
+export const tightens = (use: Use): boolean => use === "prompt" || use === "forbidden";
 
 /** The glob as a text that is partly unknown, which is what another glob can be held against. */
 const subjectsOf = (pieces: Pieces): string[] | undefined =>

@@ -4,31 +4,16 @@
 // exceptions. Beside `command_rule("git push", "prompt")`, the allow `git {push,pull} ...` is alive through `pull`, and
 // `git push origin ...` never decides. All that is reported can go at once, since nothing is reported on the strength of
 // a rule that was reported as redundant before it.
-import { patternsOf } from "../../../judge/rules.ts";
-import { bitOf } from "../../../runtime/decisions.ts";
-import type { CommandRule, EnvRule, HostRule, Origin, PathRule } from "../../../runtime/types.ts";
-import { isIgnored, placeOf, type Report, shown } from "../report.ts";
-import type { Language } from "./language.ts";
-import { TermIndex, type Terms } from "./term-index.ts";
-
-export type PatternRule = CommandRule | PathRule | HostRule | EnvRule;
-
-interface Claim<Part> {
-  readonly rule: PatternRule;
-  readonly pattern: string;
-  readonly part: Part;
-  readonly terms: Terms;
-}
+import { patternsOf } from "../../judge/rules.ts";
+import { bitOf } from "../../runtime/decisions.ts";
+import type { Origin } from "../../runtime/types.ts";
+import type { Language } from "../inclusion/language.ts";
+import { accessOf, type Claim, claimsOf, holdsFor, type PatternRule } from "../inclusion/rules.ts";
+import { TermIndex } from "../inclusion/term-index.ts";
+import { isIgnored, placeOf, type Report, shown } from "./report.ts";
 
 const STRICTEST_WINS = "the strictest match wins, however wide it is";
 const NONE: readonly never[] = [];
-
-const accessOf = (rule: PatternRule): readonly string[] => ("access" in rule ? rule.access : ["run"]);
-
-/** A restriction on writing also catches a delete. */
-const holdsFor = (rule: PatternRule, access: string): boolean =>
-  accessOf(rule).includes(access) ||
-  (access === "delete" && rule.decision !== "allow" && accessOf(rule).includes("write"));
 
 const narrowingOf = (rule: PatternRule): string | undefined =>
   "text" in rule ? rule.text : "by" in rule ? rule.by?.join("\n") : undefined;
@@ -47,11 +32,7 @@ class Search<Part> {
   constructor(rules: readonly PatternRule[], language: Language<Part>, report: Report) {
     this.language = language;
     this.report = report;
-    const claimsOf = (rule: PatternRule): Claim<Part>[] =>
-      patternsOf(rule).flatMap((pattern) =>
-        language.partsOf(pattern).map((part) => ({ rule, pattern, part, terms: language.termsOf(part) })),
-      );
-    this.claims = new Map(rules.map((rule) => [rule, claimsOf(rule)]));
+    this.claims = new Map(rules.map((rule) => [rule, claimsOf(rule, language)]));
     this.index = new TermIndex([...this.claims.values()].flat());
   }
 

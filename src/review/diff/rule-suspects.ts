@@ -1,0 +1,144 @@
+// The command, path, host and env rules under which the judge may be looser in one policy than in another.
+import { type Knowledge, knowledgeOf } from "../../judge/knowledge.ts";
+import { type Cited, patternsOf } from "../../judge/rules.ts";
+import { ruleSetOf } from "../../runtime/policy.ts";
+import type { Policy, RuleSet } from "../../runtime/types.ts";
+import { Commands } from "../inclusion/commands.ts";
+import type { Language } from "../inclusion/language.ts";
+import { HOSTS, VARIABLES } from "../inclusion/names.ts";
+import { PATHS } from "../inclusion/paths.ts";
+import { asCommandRules, asHostRules, type PatternRule } from "../inclusion/rules.ts";
+import { allowedCommands, commandSamples, hostSamples, pathSamples, type Sampler, variableSamples } from "./samples.ts";
+import { meaningOf } from "./settings.ts";
+import { StandIns, type Uncovered } from "./stand-ins.ts";
+
+export interface RuleSuspect {
+  readonly cause: Cited;
+  /** Which of the two policies declares the cause. */
+  readonly side: "stricter" | "looser";
+  /** Scripts that may show it, the likeliest first. */
+  readonly scripts: Iterable<string>;
+}
+
+interface Kind<Part> {
+  readonly list: "commandRules" | "pathRules" | "hostRules" | "envRules";
+  readonly language: Language<Part>;
+  readonly samples: Sampler<Part>;
+  /** What else in a policy does the work of such rules. */
+  others(rules: RuleSet, knowledge: Knowledge): PatternRule[];
+}
+
+interface Declared {
+  readonly rules: RuleSet;
+  readonly knowledge: Knowledge;
+}
+
+/** It holds in every policy. */
+const READ_IN_PROJECT: PatternRule = { paths: ["./**"], access: ["read"], decision: "allow" };
+
+const isAllow = ({ decision }: PatternRule): boolean => decision === "allow";
+
+/** A tree with a name filter can be proved by several patterns of one rule together, and not by those of several rules. */
+const provesJointly = (rule: PatternRule): boolean =>
+  isAllow(rule) && "paths" in rule && rule.paths.some((pattern) => /\*\*./.test(pattern));
+
+const allowsOfVariables = ({ settings }: RuleSet): PatternRule[] => [
+  { names: settings?.harmlessEnv ?? [], access: ["set"], decision: "allow" },
+  { names: settings?.publicEnv ?? ["*"], access: ["read"], decision: "allow" },
+];
+
+function* suspectsOfKind<Part>(kind: Kind<Part>, stricter: Declared, looser: Declared): Generator<RuleSuspect> {
+  const [old, current]: PatternRule[][] = [stricter.rules[kind.list] ?? [], looser.rules[kind.list] ?? []];
+  if (!old || !current || old.length + current.length === 0) return;
+  let carriers: string[] | undefined;
+  const allowed = (): string[] => (carriers ??= allowedCommands(looser.rules.commandRules ?? []));
+  const restrictions = (): PatternRule[] =>
+    [...current, ...kind.others(looser.rules, looser.knowledge)].filter((rule) => !isAllow(rule));
+  const allows = (): PatternRule[] => [...old, ...kind.others(stricter.rules, stricter.knowledge)].filter(isAllow);
+
+  function* oneSide(
+    side: RuleSuspect["side"],
+    own: PatternRule[],
+    others: PatternRule[],
+    candidates: () => PatternRule[],
+  ): Generator<RuleSuspect> {
+    const settled = new Set(others.map(meaningOf));
+    let standIns: StandIns<Part> | undefined;
+    for (const rule of own) {
+      if (settled.size === settled.add(meaningOf(rule)).size) continue;
+      standIns ??= new StandIns(candidates(), kind.language, new Commands(stricter.knowledge));
+      const suspect = (pattern: string, left: readonly Uncovered<Part>[]): RuleSuspect => ({
+        cause: { rule, pattern },
+        side,
+        scripts: inTurns(left.map((each) => kind.samples(each, rule, allowed))),
+      });
+      const used = new Set<PatternRule>();
+      let isCovered = true;
+      for (const pattern of patternsOf(rule)) {
+        const left = [...standIns.uncoveredIn(rule, pattern, used)];
+        isCovered &&= left.length === 0;
+        if (left.length > 0) yield suspect(pattern, left);
+      }
+      if (!isCovered || !provesJointly(rule) || used.size < 2) continue;
+      const [pattern = ""] = patternsOf(rule);
+      yield suspect(
+        pattern,
+        kind.language.partsOf(pattern).map((part) => ({ part, access: "read", near: [] })),
+      );
+    }
+  }
+
+  yield* oneSide(
+    "stricter",
+    old.filter((rule) => !isAllow(rule)),
+    current,
+    restrictions,
+  );
+  yield* oneSide("looser", current.filter(isAllow), old, () => [...allows(), ...restrictions()]);
+}
+
+/** The first of each, then the second of each, and so on. */
+function* inTurns(lists: readonly Iterable<string>[]): Generator<string> {
+  const queue = lists.map((list) => list[Symbol.iterator]());
+  // The loop also meets the lists that it adds again.
+  for (const list of queue) {
+    const { done, value } = list.next();
+    if (done) continue;
+    yield value;
+    queue.push(list);
+  }
+}
+
+/** None, if these rules make `judge` nowhere looser under `looser`. */
+export function* ruleSuspectsOf(stricter: Policy, looser: Policy): Generator<RuleSuspect> {
+  const [old, current] = [stricter, looser]
+    .map(knowledgeOf)
+    .map((knowledge) => ({ knowledge, rules: ruleSetOf(knowledge.parts) })) as [Declared, Declared];
+  const commands = new Commands(old.knowledge);
+  yield* suspectsOfKind(
+    { list: "commandRules", language: commands, samples: commandSamples, others: asCommandRules },
+    old,
+    current,
+  );
+  yield* suspectsOfKind(
+    { list: "pathRules", language: PATHS, samples: pathSamples, others: () => [READ_IN_PROJECT] },
+    old,
+    current,
+  );
+  yield* suspectsOfKind(
+    { list: "hostRules", language: HOSTS, samples: hostSamples, others: asHostRules },
+    old,
+    current,
+  );
+  yield* suspectsOfKind(
+    { list: "envRules", language: VARIABLES, samples: variableSamples, others: allowsOfVariables },
+    old,
+    current,
+  );
+
+  // The first allow of any of these kinds lets redirections be proved.
+  const { commandRules = [], pathRules = [], hostRules = [], envRules = [] } = current.rules;
+  const first = [...commandRules, ...pathRules, ...hostRules, ...envRules].find(isAllow);
+  if (first && !old.knowledge.rulebook.allows)
+    yield { cause: { rule: first }, side: "looser", scripts: ["true < a", "true < zq"] };
+}

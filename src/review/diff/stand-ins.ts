@@ -1,0 +1,116 @@
+// Which command, path, host and env rules of one policy have no rule in the other that stands in for them.
+//
+// The argument is that of `suspects.ts`: the judge cannot loosen if each old restriction is still held by a new one, and each
+// new allow was granted before or lies under a restriction. A rule is cut into parts, and each part needs one stand-in. So
+// `git {push,pull}` may become two rules, and `git push --force` may become `git push`. Every test says no in doubt.
+import { patternsOf } from "../../judge/rules.ts";
+import { bitOf } from "../../runtime/decisions.ts";
+import type { Language, Use } from "../inclusion/language.ts";
+import { accessOf, type Claim, claimsOf, holdsFor, type PatternRule } from "../inclusion/rules.ts";
+import { TermIndex } from "../inclusion/term-index.ts";
+import { addTo } from "../spellings.ts";
+
+/** A part of a rule for which no stand-in was found. */
+export interface Uncovered<Part> {
+  readonly part: Part;
+  readonly access: string;
+  /** The rules whose patterns hold the part, but which except or narrow more. */
+  readonly near: readonly PatternRule[];
+}
+
+export class StandIns<Part> {
+  private readonly rules: readonly PatternRule[];
+  private readonly language: Language<Part>;
+  private readonly byPattern = new Map<string, PatternRule[]>();
+  private readonly parts = new Map<string, readonly Part[]>();
+  private readonly commands: Language<unknown>;
+  private index: TermIndex<Claim<Part>> | undefined;
+
+  /** `rules` are those that may stand in, and `commands` reads the patterns of `by`. */
+  constructor(rules: readonly PatternRule[], language: Language<Part>, commands: Language<unknown>) {
+    this.rules = rules;
+    this.language = language;
+    this.commands = commands;
+    for (const rule of rules) for (const pattern of patternsOf(rule)) addTo(this.byPattern, pattern, rule);
+  }
+
+  private partsOf(pattern: string): readonly Part[] {
+    const parts = this.parts.get(pattern) ?? this.language.partsOf(pattern);
+    this.parts.set(pattern, parts);
+    return parts;
+  }
+
+  /** Two regular expressions are never compared. */
+  private narrowsNoMore(other: PatternRule, rule: PatternRule): boolean {
+    if ("text" in other && other.text !== undefined) return "text" in rule && rule.text === other.text;
+    if (!("by" in other) || other.by === undefined) return true;
+    const { commands } = this;
+    const [theirs, ours] = [other.by, "by" in rule ? rule.by : undefined];
+    const isHeld = (part: unknown): boolean =>
+      theirs
+        .flatMap((each) => commands.partsOf(each))
+        .some((wide) => commands.includes(wide, "forbidden", part, "forbidden"));
+    return ours?.every((pattern) => theirs.includes(pattern) || commands.partsOf(pattern).every(isHeld)) === true;
+  }
+
+  /** Each exception of `other` is one of `rule` too, or does not touch the part. */
+  private exceptsNoMore(other: PatternRule, rule: PatternRule, part: Part | undefined): boolean {
+    const { language } = this;
+    const useOf = ({ decision }: PatternRule): Use => (decision === "allow" ? "prompt" : "exception");
+    const isHarmless = (exception: Part): boolean =>
+      rule.unless?.some((pattern) =>
+        this.partsOf(pattern).some((own) => language.includes(own, useOf(rule), exception, useOf(other))),
+      ) ||
+      (part !== undefined &&
+        (other.decision === "allow"
+          ? language.isApart(part, "allow", exception)
+          : (rule.decision === "allow" || !language.exceptionsRaiseDoubts) &&
+            language.isApart(exception, "exception", part)));
+    return (other.unless ?? []).every(
+      (pattern) =>
+        rule.unless?.includes(pattern) ||
+        this.partsOf(pattern).every(
+          (each) => isHarmless(each) || language.finerPartsOf(each, useOf(other)).every(isHarmless),
+        ),
+    );
+  }
+
+  private counts(other: PatternRule, rule: PatternRule, access: string): boolean {
+    // No restriction catches the listing of names, which an allow of reading covers.
+    const isListing = "paths" in rule && access === "read" && rule.decision === "allow" && other.decision !== "allow";
+    return bitOf(other.decision) >= bitOf(rule.decision) && holdsFor(other, access) && !isListing;
+  }
+
+  private standInFor(rule: PatternRule, part: Part, access: string, near: PatternRule[]): PatternRule | undefined {
+    const { language } = this;
+    this.index ??= new TermIndex(this.rules.flatMap((each) => claimsOf(each, language)));
+    return this.index.find(language.termsOf(part), ({ rule: other, part: wide }) => {
+      if (!this.counts(other, rule, access) || !language.includes(wide, other.decision, part, rule.decision))
+        return false;
+      near.push(other);
+      return this.narrowsNoMore(other, rule) && this.exceptsNoMore(other, rule, part);
+    })?.rule;
+  }
+
+  /** What is left of one of the rule's patterns. The stand-ins for the rest are added to `used`. */
+  *uncoveredIn(rule: PatternRule, pattern: string, used: Set<PatternRule>): Generator<Uncovered<Part>> {
+    for (const access of accessOf(rule)) {
+      const alike = (this.byPattern.get(pattern) ?? []).filter(
+        (other) => (other.decision === "allow") === (rule.decision === "allow") && this.counts(other, rule, access),
+      );
+      const same = alike.find((other) => this.narrowsNoMore(other, rule) && this.exceptsNoMore(other, rule, undefined));
+      if (same) used.add(same);
+      for (const whole of same ? [] : this.partsOf(pattern)) {
+        const near = [...alike];
+        const isCovered = (part: Part): boolean => {
+          const standIn = this.standInFor(rule, part, access, near);
+          if (standIn) used.add(standIn);
+          return standIn !== undefined;
+        };
+        if (isCovered(whole)) continue;
+        for (const part of this.language.finerPartsOf(whole, rule.decision))
+          if (part === whole || !isCovered(part)) yield { part, access, near };
+      }
+    }
+  }
+}
