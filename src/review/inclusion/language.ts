@@ -46,4 +46,9 @@ export function areGlobsApart(left: Pieces, right: Pieces, ignoresCase = false):
   return subjectsOf(ignoresCase ? foldedPieces(right) : right)?.some((subject) => glob.mayFit(subject, work)) === false;
 }
 
-export const isSameGlob = (left: Pieces, right: Pieces): boolean => JSON.stringify(left) === JSON.stringify(right);
+export const isSameGlob = (left: Pieces, right: Pieces): boolean =>
+  left.length === right.length &&
+  left.every(
+    (piece, at) =>
+      piece === right[at] || (typeof piece !== "string" && JSON.stringify(piece) === JSON.stringify(right[at])),
+  );

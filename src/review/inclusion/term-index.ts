@@ -16,14 +16,14 @@ const ANY = "*";
 /** The names in a glob without braces: `/src/gen*.ts` has `src`, `gen*` and `*.ts`. */
 export function termsInGlob(pieces: Pieces, separator: string): Terms {
   const text = pieces.map((piece) => (typeof piece === "string" ? piece : "any" in piece ? ANY : separator)).join("");
-  return text
-    .toLowerCase()
-    .split(separator)
-    .flatMap((name) => {
-      const [first, last] = [name.indexOf(ANY), name.lastIndexOf(ANY)];
-      return first < 0 ? [name] : [name.slice(0, first + 1), name.slice(last)];
-    })
-    .flatMap((term) => (term === "" || term === ANY ? [] : [[term]]));
+  const terms: string[][] = [];
+  for (const name of text.toLowerCase().split(separator)) {
+    const [first, last] = [name.indexOf(ANY), name.lastIndexOf(ANY)];
+    if (first < 0 && name !== "") terms.push([name]);
+    if (first > 0) terms.push([name.slice(0, first + 1)]);
+    if (last >= 0 && last < name.length - 1) terms.push([name.slice(last)]);
+  }
+  return terms;
 }
 
 export class TermIndex<T extends { readonly terms: Terms }> {
@@ -49,6 +49,7 @@ export class TermIndex<T extends { readonly terms: Terms }> {
   }
 
   private file(term: string, item: T): void {
+    if (this.shelves.get(term)?.length === MOST_CANDIDATES) return;
     addTo(this.shelves, term, item);
     if (term.length > 1 && term.endsWith(ANY)) this.startLengths.add(term.length - 1);
     else if (term.length > 1 && term.startsWith(ANY)) this.endLengths.add(term.length - 1);
@@ -56,7 +57,8 @@ export class TermIndex<T extends { readonly terms: Terms }> {
 
   /** The first item that passes `test`, among those whose terms are all met. */
   find(terms: Terms, test: (item: T) => boolean): T | undefined {
-    const own = terms.flat();
+    const own: string[] = [];
+    for (const place of terms) for (const term of place) own.push(term);
     const keys = [...own, ANY];
     for (const term of own) {
       for (const length of this.startLengths) if (length <= term.length) keys.push(term.slice(0, length) + ANY);
@@ -65,7 +67,7 @@ export class TermIndex<T extends { readonly terms: Terms }> {
     const isMet = (place: readonly string[]): boolean => place.some((term) => term.includes(ANY) || own.includes(term));
     for (const key of keys) {
       const shelf = this.shelves.get(key);
-      const found = shelf?.slice(0, MOST_CANDIDATES).find((item) => item.terms.every(isMet) && test(item));
+      const found = shelf?.find((item) => item.terms.every(isMet) && test(item));
       if (found) return found;
     }
     return undefined;

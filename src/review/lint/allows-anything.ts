@@ -2,6 +2,7 @@
 
 import { showCommand } from "../../base/show.ts";
 import { isLanguage } from "../../catalog/schema.ts";
+import type { Syntax } from "../../catalog/syntax.ts";
 import { assess } from "../../judge/assess.ts";
 import { knowledgeOf } from "../../judge/knowledge.ts";
 import { type CommandPattern, parseCommandPattern } from "../../pattern/command.ts";
@@ -48,6 +49,15 @@ const filledIn = (pieces: Pieces, text: string): string[] =>
     choice.map((piece) => (typeof piece === "string" ? piece : text)).join(""),
   );
 
+const optionsForCode = new WeakMap<Syntax, boolean>();
+
+function hasOptionForCode(syntax: Syntax): boolean {
+  const has =
+    optionsForCode.get(syntax) ?? syntax.optionNames().some((name) => syntax.option(name)?.roles.some(isLanguage));
+  optionsForCode.set(syntax, has);
+  return has;
+}
+
 /** What it starts is proved in turn, so only code is left, and a wildcard for the program itself. */
 function* suspectsOf(pattern: CommandPattern, policy: Policy): Generator<Argv> {
   const words = pattern.words.filter(({ kind }) => kind !== "gap");
@@ -58,6 +68,7 @@ function* suspectsOf(pattern: CommandPattern, policy: Policy): Generator<Argv> {
       continue;
     }
     const { syntax } = knowledgeOf(policy).catalog.program(programKey(name));
+    if (!hasOptionForCode(syntax)) continue;
     const choices = words.map(({ pieces }) => filledIn(pieces, CODE));
     // The code must follow an option that the pattern spells.
     const takesCode = (word: string): boolean =>

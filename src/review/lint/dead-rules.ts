@@ -24,7 +24,7 @@ const describe = ({ rule, pattern }: Claim<unknown>): string =>
 class Search<Part> {
   private readonly language: Language<Part>;
   private readonly report: Report;
-  private readonly claims: Map<PatternRule, Claim<Part>[]>;
+  private readonly claims = new Map<PatternRule, Claim<Part>[]>();
   private readonly index: TermIndex<Claim<Part>>;
   private readonly exceptions = new Map<string, readonly Part[]>();
   private readonly gone = new Set<Origin>();
@@ -122,13 +122,16 @@ class Search<Part> {
     const claims = this.claims.get(rule) ?? NONE;
     if (this.checkExceptions(rule, claims) || isIgnored(rule, "redundant", "never-decides", "overruled-read")) return;
     const isStricter = (other: PatternRule): boolean => bitOf(other.decision) > bitOf(rule.decision);
-    const alive = patternsOf(rule).flatMap((pattern) => {
-      const own = claims.filter((claim) => claim.pattern === pattern);
-      const [by] = (rule.decision !== "forbidden" && this.coversOf(own, isStricter)) || NONE;
+    let isOverruled = false;
+    for (const pattern of rule.decision === "forbidden" ? NONE : patternsOf(rule)) {
+      const by = this.coversOf(
+        claims.filter((claim) => claim.pattern === pattern),
+        isStricter,
+      )?.[0];
       if (by) this.reportOverruled(rule, pattern, by);
-      return by ? NONE : own;
-    });
-    if (alive.length < claims.length) return;
+      isOverruled ||= by !== undefined;
+    }
+    if (isOverruled) return;
     // A restriction's justification is what the user is told, so a rule with its own is not redundant.
     const standsIn = (other: PatternRule): boolean =>
       other.decision === rule.decision &&

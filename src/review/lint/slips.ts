@@ -14,6 +14,7 @@ import { named, type Report, shown } from "./report.ts";
 
 const OPERATOR = /^(?:\|[|&]?|&&?|;|<<?|[12&]?>>?|2>&1|[12]?>\/dev\/null)$/;
 const KEYWORDS = names("if then elif else fi for while until do done case esac");
+const MAY_HOLD_SLIP = new RegExp(`[^ -~]|\\b(?:${[...KEYWORDS].join("|")})\\b`);
 const DASH = /[\u2010-\u2015\u2212]/;
 const ONE_COMMAND =
   "a rule is about one command, and each command of a script is judged by itself: write a rule for each";
@@ -90,6 +91,7 @@ export function reportOddity(rule: PrefixRule, token: string, oddity: string, re
 /** The slips that `compile` lets pass in a `.rulesc` file. */
 export function checkPatternWords(rule: PatternRule, report: Report): void {
   for (const text of [...patternsOf(rule), ...(rule.unless ?? [])]) {
+    if (!MAY_HOLD_SLIP.test(text)) continue;
     const isCommand = "patterns" in rule;
     // Outside quotes, a command's words are cut at any white space.
     const words = isCommand ? text.replace(/'[^']*'/g, "''").split(/\s+/) : [text];

@@ -6,9 +6,11 @@ import { assess, decisionOf } from "../../judge/assess.ts";
 import { knowledgeOf } from "../../judge/knowledge.ts";
 import { isPrefixRule } from "../../judge/rules.ts";
 import { bitOf } from "../../runtime/decisions.ts";
+import { adoptRuleSet } from "../../runtime/policy.ts";
 import { programKey } from "../../runtime/table/table.ts";
 import { alternativesOf } from "../../runtime/text.ts";
 import type { Argv, Policy, PrefixRule } from "../../runtime/types.ts";
+import { TermIndex, type Terms } from "../inclusion/term-index.ts";
 import { named, type Report } from "./report.ts";
 
 export const lettersOf = (word: string): string[] =>
@@ -49,6 +51,25 @@ function* respelledCommands(
   }
 }
 
+/** To hold each command against more restrictions than this on its program would take quadratic time. */
+const MANY = 100;
+
+const operandsIn = (pattern: PrefixRule["pattern"]): Terms =>
+  pattern.map(alternativesOf).filter((tokens) => tokens.every((token) => token[0] !== "-"));
+
+const indexes = new WeakMap<readonly PrefixRule[], TermIndex<{ rule: PrefixRule; terms: Terms }>>();
+
+/** Of a program with many restrictions, those whose operands the command spells; otherwise `undefined`. */
+function neighboursOf(command: Argv, policy: Policy): PrefixRule[] | undefined {
+  const rules = knowledgeOf(policy).restrictionsOn(programKey(command[0] ?? ""));
+  if (rules.length <= MANY) return undefined;
+  const index = indexes.get(rules) ?? new TermIndex(rules.map((rule) => ({ rule, terms: operandsIn(rule.pattern) })));
+  indexes.set(rules, index);
+  const found: PrefixRule[] = [];
+  index.find(operandsIn([...command]), ({ rule }) => found.push(rule) >= MANY);
+  return found;
+}
+
 export function checkSynonyms(rule: PrefixRule, policy: Policy, report: Report): void {
   for (const [word, words, command] of respelledCommands(rule, knowledgeOf(policy).catalog)) {
     const isAsStrict = (decision = "allow" as PrefixRule["decision"]): boolean =>
@@ -59,12 +80,17 @@ export function checkSynonyms(rule: PrefixRule, policy: Policy, report: Report):
       const tokens = pattern.flat().flatMap(lettersOf);
       return words.every((each) => lettersOf(word).includes(each) || tokens.includes(each));
     };
+    const prefixRules = neighboursOf(command, policy)?.filter((other) => other !== rule || spells(rule));
+    const { platform, settings } = knowledgeOf(policy).parts.header;
+    const rest = { platform, networkRules: [], hostExecutables: [], ...(settings && { settings }) };
     const catching = (argv: Argv): PrefixRule[] =>
-      assess(policy, argv)
-        .commands.flatMap(({ findings }) => findings)
-        .flatMap((finding) =>
-          finding.rule && isPrefixRule(finding.rule) && isAsStrict(decisionOf(finding)) ? finding.rule : [],
-        );
+      prefixRules?.length === 0
+        ? []
+        : assess(prefixRules ? adoptRuleSet({ ...rest, prefixRules }) : policy, argv)
+            .commands.flatMap(({ findings }) => findings)
+            .flatMap((finding) =>
+              finding.rule && isPrefixRule(finding.rule) && isAsStrict(decisionOf(finding)) ? finding.rule : [],
+            );
     if (catching(command).some(spells)) continue;
     // Or the option makes no difference, as `--force` beside a rule for `rm -r`.
     const isNew = (each: string): boolean => words.includes(each) && !lettersOf(word).includes(each);
