@@ -9,6 +9,7 @@ export { toModule } from "./emit/to-module.ts";
 export { createPolicyStore, type PolicyStore, saveAmendment } from "./node/amend.ts";
 export { type LayerOptions, type Layers, loadCodexLayers } from "./node/codex-layers.ts";
 export { checkFolders, type FolderCheck, type FolderError, type Folders } from "./node/folder-check.ts";
+export { type DeepDiff, deepDiff } from "./review/diff/deep-diff.ts";
 export { type Diff, diff } from "./review/diff/diff.ts";
 export { lint } from "./review/lint/lint.ts";
 export type { Argv, Decision, Platform, Policy } from "./runtime/types.ts";

@@ -12,7 +12,7 @@ import { phraseFor, reasonFor, sentenceFor } from "./reasons.ts";
 import { kindOf, type Rule } from "./rules.ts";
 
 /** The same on every machine. */
-const PLACE = { cwd: "/home/user/project", home: "/home/user" };
+export const EXAMPLE_PLACE = { cwd: "/home/user/project", home: "/home/user" };
 
 function effectsIn(assessment: Assessment): Effect[] {
   const read = effectReader();
@@ -29,7 +29,7 @@ function isAllowed(effect: Effect, policy: Policy): boolean {
   if (effect.kind === "variable" || effect.kind === "set")
     return allowsVariable({ access: effect.kind === "set" ? "set" : "read", name: effect.name }, rulebook);
   if (!("path" in effect)) return false;
-  const site = new Site(PLACE, false, work);
+  const site = new Site(EXAMPLE_PLACE, false, work);
   const target = { ...effect, path: site.absolute(effect.path) };
   return rulebook.paths.allowing.some(
     (parsed) =>
@@ -47,7 +47,7 @@ export function holdsFor(
   script: string,
   shouldMatch: boolean,
 ): { isMet: boolean; why: string | undefined } {
-  const assessment = assess(policy, script, PLACE);
+  const assessment = assess(policy, script, EXAMPLE_PLACE);
   const { fault, findings, gaps, place } = assessment;
   if (fault !== undefined) return { isMet: false, why: fault };
   if (kindOf(rule) === "command_rule" && rule.decision === "allow") {
@@ -62,5 +62,8 @@ export function holdsFor(
   if (!shouldMatch || kindOf(rule) === "command_rule") return { isMet: !shouldMatch, why: undefined };
   const phrases = new Set(effectsIn(assessment).map((effect) => phraseFor(effect, place)));
   const deeds = [...phrases].slice(0, 5).join("; ") || "has no effect";
-  return { isMet: false, why: `in the project ${PLACE.cwd}, with the home folder ${PLACE.home}, it ${deeds}` };
+  return {
+    isMet: false,
+    why: `in the project ${EXAMPLE_PLACE.cwd}, with the home folder ${EXAMPLE_PLACE.home}, it ${deeds}`,
+  };
 }

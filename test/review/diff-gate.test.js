@@ -4,6 +4,7 @@ import { judge } from "rulesc/judge";
 import { createPolicy } from "rulesc/runtime";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { EXAMPLE_PLACE } from "../../src/judge/examples.ts";
 import { compare, loosens } from "../../src/review/diff/diff.ts";
 import { compareScripts } from "../../src/review/diff/scripts.ts";
 import { EMPTY } from "../support/generators.js";
@@ -17,7 +18,10 @@ const FOLDERS = ["/usr/bin/", "/tmp/x/", "/repo/"];
 function passesGate(before, after) {
   const [exact, deep] = [compare(before, after), compareScripts(before, after)];
   for (const { script, isCertain, ...change } of deep.scripts.filter((each) => each.isCertain)) {
-    assert.equal([change.before, change.after], [judge(before, script).decision, judge(after, script).decision]);
+    assert.equal(
+      [change.before, change.after],
+      [before, after].map((policy) => judge(policy, script, EXAMPLE_PLACE).decision),
+    );
     assert.is(loosens(change), change.loosens);
   }
   const changes = [...deep.scripts, ...(exact.settings ?? [])];

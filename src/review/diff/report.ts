@@ -1,16 +1,23 @@
 // Every change between two policies, each with the rules behind it, and whether a gate lets them through.
+import { joinWords } from "../../base/words.ts";
+import { assess } from "../../judge/assess.ts";
+import { EXAMPLE_PLACE } from "../../judge/examples.ts";
+import { type Cited, idOf, isPrefixRule, kindOf, patternOf } from "../../judge/rules.ts";
+import type { RuleKind } from "../../judge/types.ts";
 import { executableKey, resolveProgram } from "../../runtime/match/paths.ts";
 import { partsOf } from "../../runtime/policy.ts";
-import type { Argv, Policy, PrefixRule, SourceLine } from "../../runtime/types.ts";
+import type { Argv, HostExecutable, Policy, PrefixRule, SourceLine } from "../../runtime/types.ts";
 import { type Comparison, compare, loosens, type Region } from "./diff.ts";
-import { compareScripts, type ScriptChange } from "./scripts.ts";
-import type { SettingChange } from "./settings.ts";
+import type { PastReport } from "./past.ts";
+import { compareScripts, type ScriptChange, type Trial, trialOf } from "./scripts.ts";
+import { type ReportedSetting, reportedSettings } from "./setting-scripts.ts";
 
 /** A rule that gives the answer, or the `host_executable` that keeps the name's rules from giving one. */
 export type Cause = { source: SourceLine | undefined } & (
   | { pattern: PrefixRule["pattern"] }
   | { hostExecutable: string }
   | { host: string }
+  | { kind: RuleKind; text: string; id: string | undefined }
 );
 export type Causes = Record<"rulesBefore" | "rulesAfter", Cause[]>;
 
@@ -37,49 +44,67 @@ function hostCausesOf(policy: Policy): (host: string) => Cause[] {
 export type ReportedScript = Omit<ScriptChange, "cause" | "causeIsIn"> & Causes;
 
 export interface DiffReport {
-  commands: (Region & Causes)[];
+  /** By Codex's matching. `judged` is what the deep reading makes of the example. */
+  commands: (Region & Causes & { judged: Trial })[];
   hosts: (Comparison["hosts"][number] & Causes)[];
   scripts: ReportedScript[];
-  settings: SettingChange[];
+  settings: ReportedSetting[];
   complete: boolean;
+  /** `false` only if it is shown that nothing is looser. */
+  mayLoosen: boolean;
+  history?: PastReport;
 }
 
-function withCause({ cause, causeIsIn, ...change }: ScriptChange): ReportedScript {
-  const { source } = cause;
-  const causes = ["pattern" in cause ? { pattern: cause.pattern, source } : { hostExecutable: cause.name, source }];
-  return {
-    ...change,
-    rulesBefore: causeIsIn === "before" ? causes : [],
-    rulesAfter: causeIsIn === "after" ? causes : [],
+function causeOf(cause: Cited | HostExecutable): Cause {
+  if (!("rule" in cause)) return { hostExecutable: cause.name, source: cause.source };
+  const { rule } = cause;
+  const { source } = rule;
+  if (isPrefixRule(rule)) return { pattern: rule.pattern, source };
+  return "host" in rule
+    ? { host: rule.host, source }
+    : { kind: kindOf(rule), text: patternOf(cause), id: idOf(rule), source };
+}
+
+function withCause({ cause, causeIsIn, ...change }: ScriptChange, before: Policy, after: Policy): ReportedScript {
+  const causesIn = (side: typeof causeIsIn, policy: Policy): Cause[] => {
+    if (side === causeIsIn) return [causeOf(cause)];
+    const isStopped = change.isCertain && (change[side] ?? "allow") !== "allow";
+    const { rule, pattern } = (isStopped && assess(policy, change.script, EXAMPLE_PLACE).deciding?.finding) || {};
+    return rule ? [causeOf({ rule, pattern })] : [];
   };
+  return { ...change, rulesBefore: causesIn("before", before), rulesAfter: causesIn("after", after) };
 }
 
 export function reportOf(old: Policy, current: Policy): DiffReport {
   const comparison = compare(old, current);
   const [before, after] = [old.codexPart(), current.codexPart()];
   const [oldCauses, newCauses] = [hostCausesOf(before), hostCausesOf(after)];
-  const { scripts, complete } = compareScripts(before, after);
+  const { scripts, complete, hasAllLoosenings } = compareScripts(old, current);
+  const { commands, hosts } = comparison;
+  const settings = reportedSettings(comparison.settings ?? [], old, current);
+  const isLooser = [...commands, ...hosts].some(loosens) || [...scripts, ...settings].some((change) => change.loosens);
   return {
-    commands: comparison.commands.map((region) => ({
+    commands: commands.map((region) => ({
       ...region,
       rulesBefore: causesOfCommand(before, region.command),
       rulesAfter: causesOfCommand(after, region.command),
+      judged: trialOf(joinWords(region.command), old, current),
     })),
-    hosts: comparison.hosts.map((change) => ({
+    hosts: hosts.map((change) => ({
       ...change,
       rulesBefore: oldCauses(change.host),
       rulesAfter: newCauses(change.host),
     })),
-    scripts: scripts.map(withCause),
-    settings: comparison.settings ?? [],
+    scripts: scripts.map((change) => withCause(change, old, current)),
+    settings,
     complete: comparison.complete && complete,
+    mayLoosen: isLooser || !comparison.complete || !hasAllLoosenings,
   };
 }
 
-export function failsGate({ commands, hosts, scripts, settings, complete }: DiffReport, on: "looser" | "any"): boolean {
-  const directions = [
-    ...[...commands, ...hosts].map(loosens),
-    ...[...scripts, ...settings].map((change) => change.loosens),
-  ];
-  return !complete || directions.some((isLooser) => isLooser || on === "any");
+export function failsGate(report: DiffReport, on: "looser" | "any"): boolean {
+  const { commands, hosts, scripts, settings, complete, mayLoosen, history } = report;
+  const past = history?.changes ?? [];
+  if (on === "looser") return mayLoosen || past.some((change) => change.loosens);
+  return !complete || [commands, hosts, scripts, settings, past].some((changes) => changes.length > 0);
 }

@@ -78,6 +78,7 @@ export const commandSamples: Sampler<CommandPart> = function* (uncovered, rule) 
   for (const exception of exceptionsOf(uncovered).map(parseCommandPattern).flatMap(alternativesIn)) {
     const [, ...words] = wordsOf(exception);
     yield line([...base.slice(0, 1), ...words]);
+    if (exception.takesMore) yield line([...base.slice(0, 1), ...words, "a"]);
     yield line([...base, ...words.filter((word) => !base.includes(word))]);
   }
   for (const word of pattern.words) if (word.kind !== "required") yield line(wordsOf(pattern, "a", word));

@@ -1,51 +1,101 @@
 // The changes that the hook sees and `decide` does not, each with a script that has been run through both policies.
-
 import { joinWords } from "../../base/words.ts";
 import { assess } from "../../judge/assess.ts";
-import type { Argv, Policy } from "../../runtime/types.ts";
+import { EXAMPLE_PLACE } from "../../judge/examples.ts";
+import { knowledgeOf } from "../../judge/knowledge.ts";
+import type { Cited } from "../../judge/rules.ts";
+import type { Argv, HostExecutable, Policy } from "../../runtime/types.ts";
 import { type Change, loosens } from "./diff.ts";
+import { ruleSuspectsOf } from "./rule-suspects.ts";
 import { Search } from "./search.ts";
-import { type Suspect, suspectsOf } from "./suspects.ts";
+import { suspectsOf } from "./suspects.ts";
 
-export interface ScriptChange extends Change {
+export interface Trial extends Change {
   script: string;
+}
+
+export interface ScriptChange extends Trial {
   loosens: boolean;
   /** `false`: no script was found whose answer changes, and none could be ruled out. `script` is then only near it. */
   isCertain: boolean;
-  cause: Suspect["cause"];
+  cause: Cited | HostExecutable;
   causeIsIn: "before" | "after";
 }
 
-const BUDGET = 20_000_000;
+export interface ScriptComparison {
+  scripts: ScriptChange[];
+  complete: boolean;
+  /** No loosening is missing from `scripts`, even if a tightening is. */
+  hasAllLoosenings: boolean;
+}
+
+const BUDGET = 10_000_000;
 const TRIAL_COST = 500;
+const PATTERN_TRIAL_COST = 2500;
+const COST_OF_A_RULE = 8;
+const MOST_TRIALS = 96;
+
+export const trialOf = (script: string, before: Policy, after: Policy): Trial => ({
+  script,
+  before: assess(before, script, EXAMPLE_PLACE).decision,
+  after: assess(after, script, EXAMPLE_PLACE).decision,
+});
+
+/** These have no index, so a trial is held against each. */
+function unindexedRulesIn(policy: Policy): number {
+  const { paths, hosts, variables } = knowledgeOf(policy).rulebook;
+  return [paths, hosts, variables].reduce(
+    (sum, { allowing, restricting }) => sum + allowing.length + restricting.length,
+    0,
+  );
+}
+
+function* suspectsIn(stricter: Policy, looser: Policy, search: Search) {
+  const [old, current] = [stricter.codexPart(), looser.codexPart()];
+  const isShownExactly = (argv: Argv): boolean => loosens({ before: old.decide(argv), after: current.decide(argv) });
+  for (const { commands, cause, side } of suspectsOf(old, current, search.spend)) {
+    if (commands.some(isShownExactly)) continue;
+    yield {
+      scripts: commands.map(joinWords),
+      cause: "pattern" in cause ? { rule: cause } : cause,
+      side,
+      cost: TRIAL_COST,
+    };
+  }
+  const cost = PATTERN_TRIAL_COST + COST_OF_A_RULE * (unindexedRulesIn(stricter) + unindexedRulesIn(looser));
+  for (const suspect of ruleSuspectsOf(stricter, looser)) yield { ...suspect, cost };
+}
 
 function* oneWay(stricter: Policy, looser: Policy, search: Search): Generator<Omit<ScriptChange, "loosens">> {
-  const decided = (argv: Argv): Change => ({ before: stricter.decide(argv), after: looser.decide(argv) });
-  for (const { commands, cause, side } of suspectsOf(stricter, looser, search.spend)) {
-    // The exact diff shows this one already.
-    if (commands.some((argv) => loosens(decided(argv)))) continue;
-    search.spend(TRIAL_COST * commands.length);
-    const trials = commands.map(joinWords).map((script) => ({
-      script,
-      before: assess(stricter, script).decision,
-      after: assess(looser, script).decision,
-    }));
-    const witness = trials.find(loosens);
-    const causeIsIn = side === "stricter" ? "before" : "after";
-    yield { ...(witness ?? trials[0]!), isCertain: witness !== undefined, cause, causeIsIn };
+  const shown = new Set<string>();
+  for (const { scripts, cause, side, cost } of suspectsIn(stricter, looser, search)) {
+    const trials = new Map<string, Trial>();
+    let witness: Trial | undefined;
+    for (const script of scripts) {
+      if (trials.has(script)) continue;
+      search.spend(cost);
+      const trial = trialOf(script, stricter, looser);
+      if (loosens(trial)) witness = trial;
+      if (witness || trials.set(script, trial).size === MOST_TRIALS) break;
+    }
+    if (witness && shown.size === shown.add(witness.script).size) continue;
+    const [nearest = trialOf("true", stricter, looser)] = witness ? [witness] : trials.values();
+    yield { ...nearest, isCertain: witness !== undefined, cause, causeIsIn: side === "stricter" ? "before" : "after" };
   }
 }
 
-/** If neither this nor `compare` finds a loosening, and both are complete, `judge` is nowhere looser. */
-export function compareScripts(before: Policy, after: Policy): { scripts: ScriptChange[]; complete: boolean } {
-  const search = new Search(BUDGET);
+/** If neither this nor `compare` finds a loosening, and both have found all, `judge` is nowhere looser. */
+export function compareScripts(before: Policy, after: Policy): ScriptComparison {
+  const [forLooser, forStricter] = [new Search(BUDGET), new Search(BUDGET)];
   const scripts: ScriptChange[] = [];
-  search.attempt(() => {
-    for (const change of oneWay(before, after, search)) scripts.push({ ...change, loosens: true });
-    for (const change of oneWay(after, before, search)) {
+  forLooser.attempt(() => {
+    for (const change of oneWay(before, after, forLooser)) scripts.push({ ...change, loosens: true });
+  });
+  forStricter.attempt(() => {
+    for (const change of oneWay(after, before, forStricter)) {
       const causeIsIn = change.causeIsIn === "before" ? "after" : "before";
       scripts.push({ ...change, before: change.after, after: change.before, causeIsIn, loosens: false });
     }
   });
-  return { scripts, complete: search.isComplete };
+  return { scripts, complete: forLooser.isComplete && forStricter.isComplete, hasAllLoosenings: forLooser.isComplete };
 }

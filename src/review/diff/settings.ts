@@ -12,7 +12,7 @@ export interface SettingChange {
   loosens: boolean;
 }
 
-const EVERY_VARIABLE = "every variable";
+export const EVERY_VARIABLE = "every variable";
 
 type Loosening = SettingChange["change"] | "either";
 

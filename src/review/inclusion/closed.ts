@@ -1,7 +1,7 @@
 // Whether one closed pattern accounts for all that another does: that of an allow, or of an exception to a restriction.
 //
 // They are compared word by word, since an allow proves more where it spells a word out. `git status ...` is under
-// `git ...`. But `sed '1e date' a` is not under `sed ...`, since only a pattern that spells that script allows it.
+// `git ...`. But `make CC=x ...` is not under `make ...`, since only a pattern that spells that assignment allows it.
 import { isPathRole, type OptionSpec, type Role, readOperands } from "../../catalog/schema.ts";
 import type { Syntax } from "../../catalog/syntax.ts";
 import { type CommandPattern, isOptionWord, type PatternWord } from "../../pattern/command.ts";
