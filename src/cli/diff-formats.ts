@@ -70,8 +70,7 @@ function github(report: DiffReport): void {
     const { isLooser, subject, details, source } = entry;
     const [severity, code] = isLooser ? (["warning", "looser"] as const) : (["notice", "stricter"] as const);
     const help = details.map((detail) => detail.join(" ")).join("; ");
-    const place = source;
-    print(annotationOf({ severity, code, message: `${verdictOf(entry)}  ${subject}`, help, ...place }));
+    print(annotationOf({ severity, code, message: `${verdictOf(entry)}  ${subject}`, help, ...source }));
   }
   const message = [...summaryOf(entries, report), ...(report.history ? [summaryOfPast(report.history)] : [])].join(
     "; ",

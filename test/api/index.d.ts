@@ -44,6 +44,21 @@ type Compiled<T> = (({
 };
 /** In rising strictness. Only `requirements.toml` can say `prompt-user`. */
 type Decision = "allow" | "prompt" | "prompt-user" | "forbidden";
+interface DeepDiff {
+    /**
+     * A short script for each change, with what `judge` answers in `/home/user/project` under the home folder `/home/user`.
+     * `undefined` is no opinion. What loosens comes first.
+     */
+    changes: {
+        script: string;
+        before: Decision | undefined;
+        after: Decision | undefined;
+    }[];
+    /** `false` only if it is shown that nothing is looser. It can be `true` where no script was found. */
+    mayLoosen: boolean;
+    /** `false`: the budget ran out, and there may be more changes than these. */
+    complete: boolean;
+}
 /** `undefined` stands for "no rule". */
 interface Change {
     before: Decision | undefined;
@@ -386,6 +401,8 @@ declare function compilePrograms(sources: readonly Source[], options?: {
 }>;
 /** Holds a policy that amendments change, each saved to `file` first. Amendments take turns. */
 declare function createPolicyStore(base: Policy, file: string): PolicyStore;
+/** Which scripts change their answer under `judge`, over every kind of rule and the settings. */
+declare function deepDiff(before: Policy, after: Policy): DeepDiff;
 /** Exactly which commands and hosts change their answer under `decide` and `decideHost`. */
 declare function diff(before: Policy, after: Policy): Diff;
 /** Finds likely mistakes in a policy, by file and line. No finding repeats a credential. */
@@ -407,6 +424,7 @@ export {
     type CompileOptions,
     type Compiled,
     type Decision,
+    type DeepDiff,
     type Diagnostic,
     type Diff,
     type FolderCheck,
@@ -424,6 +442,7 @@ export {
     compile,
     compilePrograms,
     createPolicyStore,
+    deepDiff,
     diff,
     lint,
     loadCodexLayers,

@@ -1,5 +1,5 @@
 // The command, path, host and env rules under which the judge may be looser in one policy than in another.
-import { type Knowledge, knowledgeOf } from "../../judge/knowledge.ts";
+import { HARMLESS_ENV, type Knowledge, knowledgeOf } from "../../judge/knowledge.ts";
 import { type Cited, patternsOf } from "../../judge/rules.ts";
 import { ruleSetOf } from "../../runtime/policy.ts";
 import type { Policy, RuleSet } from "../../runtime/types.ts";
@@ -43,7 +43,7 @@ const provesJointly = (rule: PatternRule): boolean =>
   isAllow(rule) && "paths" in rule && rule.paths.some((pattern) => /\*\*./.test(pattern));
 
 const allowsOfVariables = ({ settings }: RuleSet): PatternRule[] => [
-  { names: settings?.harmlessEnv ?? [], access: ["set"], decision: "allow" },
+  { names: [...HARMLESS_ENV, ...(settings?.harmlessEnv ?? [])], access: ["set"], decision: "allow" },
   { names: settings?.publicEnv ?? ["*"], access: ["read"], decision: "allow" },
 ];
 

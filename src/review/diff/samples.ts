@@ -9,6 +9,7 @@ import type { CommandPart } from "../inclusion/commands.ts";
 import { MOST_SPELLINGS } from "../inclusion/language.ts";
 import type { PathPart } from "../inclusion/paths.ts";
 import type { PatternRule } from "../inclusion/rules.ts";
+import { textFoundBy } from "./regex-sample.ts";
 import type { Uncovered } from "./stand-ins.ts";
 
 /** The likeliest come first. `allowed` are commands that the looser policy allows, to carry a path or a host. */
@@ -52,20 +53,6 @@ function wordsOf({ program, words }: CommandPattern, filler = "a", also?: Patter
 }
 
 export const commandIn = (pattern: string): string => wordsOf(parseCommandPattern(pattern)).join(" ");
-
-/** Its first alternative, with one character for each class. */
-const textFoundBy = (expression: string): string =>
-  expression
-    .replace(/\(\?[a-zA-Z]+\)|\\[bBAz]|(?<!\\|\[)[$^]|(?<=\()\?[a-zA-Z]*:/g, "")
-    .replace(/\(([^()|]*)[^()]*\)([?*]?)/g, (_, first, mayLack) => (mayLack ? "" : first))
-    .replace(/(?<!\\)\|.*/s, "")
-    .replace(/(\\.|\[[^\]]*\]|.)([?*+]?)/gs, (_, atom: string, count) => {
-      if (count === "?" || count === "*") return "";
-      const isAny = atom === "." || atom.startsWith("[^");
-      return isAny
-        ? "a"
-        : ({ "\\s": " ", "\\d": "1", "\\w": "a", "\\S": "a" }[atom] ?? atom.charAt(atom.length > 1 ? 1 : 0));
-    });
 
 export const commandSamples: Sampler<CommandPart> = function* (uncovered, rule) {
   const pattern = { ...uncovered.part.pattern, program: uncovered.part.head };
