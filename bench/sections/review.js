@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { diff, lint, toBytes } from "../../dist/index.js";
+import { compile, deepDiff, lint, toBytes } from "../../dist/index.js";
+import { loadPolicy } from "../../dist/runtime.js";
 import { RULESC } from "../codex.js";
 import { showRatio, showSize, showTime, table } from "../report.js";
 import { peakMegabytes, progress, race, raceProcesses } from "../timing.js";
-import { compileText, richScriptsOf, rulesOf, scriptsOf, sourceOf, tableOf } from "../workload.js";
+import { richScriptsOf, rulesOf, scriptsOf, sourceOf, tableOf } from "../workload.js";
 
 function replayRows(folder) {
   const rules = rulesOf(1000);
@@ -27,44 +28,76 @@ function replayRows(folder) {
   });
 }
 
-export async function run({ folder }) {
-  const rules = rulesOf(10_000);
-  const changed = rules.with(5000, { pattern: rules[5000].pattern, decision: "forbidden" });
-  const texts = [rules, changed].map(sourceOf);
-  const [before, after] = texts.map(compileText);
-  assert.ok(diff(before, after).complete && diff(before, after).commands.length > 0);
-  const once = (work) => ({ inputs: [0], run: work });
-  const library = await race("diff and lint", {
-    compile: once(() => compileText(texts[0])),
-    diff: once(() => diff(before, after)),
-    lint: once(() => lint(before)),
-  });
+const PREFIXES = rulesOf(10_000);
+const asPattern = (pattern) =>
+  pattern.map((position) => (Array.isArray(position) ? `{${position}}` : position)).join(" ");
+const withDecision = (rules) => rules.with(5000, { ...rules[5000], decision: "forbidden" });
 
+/** Each is a policy, and the same with one rule changed. */
+const POLICIES = {
+  "10,000 prefix rules": ["rules", [PREFIXES, withDecision(PREFIXES)].map(sourceOf)],
+  "10,000 command rules": [
+    "rulesc",
+    [PREFIXES, withDecision(PREFIXES)].map((rules) =>
+      rules.map(({ pattern, decision }) => `command_rule("${asPattern(pattern)} ...", "${decision}")\n`).join(""),
+    ),
+  ],
+  "10,000 path rules": [
+    "rulesc",
+    ["prompt", "forbidden"].map((last) =>
+      PREFIXES.map(
+        (_, at) => `path_rule("./part-${at % 100}/file-${at}/**", "${at === 5000 ? last : "prompt"}")\n`,
+      ).join(""),
+    ),
+  ],
+  "`develop`": ["rulesc", ['use("develop")\n', 'use("develop")\ncommand_rule("zig build ...", "prompt")\n']],
+};
+
+function rowOf(Policy, Measured, time) {
+  const shown = (name) => `${showTime(time[name])}, ${showRatio(time[name] / time.compile)}`;
+  return { Policy, Measured, "`compile`": showTime(time.compile), "`diff`": shown("diff"), "`lint`": shown("lint") };
+}
+
+async function inProcess(name, ending, texts) {
+  const compiled = (text) => compile([{ name: `bench.${ending}`, text }]).policy;
+  const tables = texts.map((text) => toBytes(compiled(text)));
+  const { complete, changes } = deepDiff(...tables.map((bytes) => loadPolicy(bytes)));
+  assert.ok(complete && changes.length > 0);
+  // A policy remembers what it has been asked, so each run loads its own.
+  const once = (work) => ({ inputs: [0], run: work });
+  const time = await race(name, {
+    compile: once(() => compiled(texts[1])),
+    diff: once(() => deepDiff(loadPolicy(tables[0]), loadPolicy(tables[1]))),
+    lint: once(() => lint(loadPolicy(tables[1]))),
+  });
+  return rowOf(name, "in process", time);
+}
+
+function asProcesses(name, ending, texts, folder) {
   const [older, newer] = texts.map((text, index) => {
-    writeFileSync(join(folder, `${index}.rules`), text);
-    return join(folder, `${index}.rules`);
+    writeFileSync(join(folder, `${index}.${ending}`), text);
+    return join(folder, `${index}.${ending}`);
   });
   const command = (...args) => [process.execPath, RULESC, ...args];
-  // `lint` exits with 1 on this policy, since it finds redundant rules in it.
-  const processes = raceProcesses(
-    "diff and lint as processes",
-    {
-      compile: [command("compile", older, "-o", join(folder, "0.bin"))],
-      diff: [command("diff", older, newer)],
-      lint: [command("lint", older), "", 1],
-    },
-    7,
-  );
-  const rows = Object.entries({ "in process": library, "whole process, from source": processes }).map(
-    ([Measured, time]) => ({
-      Measured,
-      "`compile`": showTime(time.compile),
-      "`diff`, one rule changed": showRatio(time.diff / time.compile),
-      "`lint`": showRatio(time.lint / time.compile),
-    }),
-  );
+  // `lint` exits with 1 where it finds redundant rules.
+  const status = Number(lint(compile([{ name: newer, text: texts[1] }]).policy).length > 0);
+  const contenders = {
+    compile: [command("compile", newer, "-o", join(folder, "0.bin"))],
+    diff: [command("diff", older, newer)],
+    lint: [command("lint", newer), "", status],
+  };
+  return rowOf(name, "process, from source", raceProcesses(`${name}, as processes`, contenders, 7));
+}
+
+export async function run({ folder }) {
+  const rows = [];
+  for (const [name, [ending, texts]] of Object.entries(POLICIES)) {
+    // A process compiles a pack only once, so in process there is no compiling to compare with.
+    if (name !== "`develop`") rows.push(await inProcess(name, ending, texts));
+    rows.push(asProcesses(name, ending, texts, folder));
+  }
   return (
-    table("`diff` and `lint` at 10,000 rules, as a multiple of compiling", rows) +
+    table("`diff` with one rule changed, and `lint`, each also as a multiple of compiling", rows) +
     table("`replay` of a hook log, at 1,000 rules", replayRows(folder))
   );
 }

@@ -144,7 +144,8 @@ test("the command puts what loosens first, with the rules responsible", () => {
       now: git push  new/a.rules:1
   forbidden -> no opinion  host a.test
       was: network_rule  old/a.rules:3
-  shell.harmless_env: added APP
+  no opinion -> allow  APP=a true
+      by the setting shell.harmless_env: added APP
 
 Stricter
   no opinion -> prompt  git push

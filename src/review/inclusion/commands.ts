@@ -103,8 +103,8 @@ export class Commands implements Language<CommandPart> {
       inner?.every((ours) =>
         outer?.some(
           (theirs) =>
-            ours.every((own) => theirs.some((other) => implies(own, other, syntax, isCertain))) &&
-            (!isCertain || theirs.every((other) => ours.some((own) => implies(own, other, syntax, true)))),
+            ours.every((own) => theirs.some((other) => implies(own, other, syntax, narrowUse))) &&
+            (!isCertain || theirs.every((other) => ours.some((own) => implies(own, other, syntax, narrowUse)))),
         ),
       ) === true
     );

@@ -3,7 +3,7 @@ import { type Syntax, UNKNOWN_PROGRAM } from "../../catalog/syntax.ts";
 import { type Condition, literalIn, type Token, type WantedOperand, type WantedOption } from "../../judge/condition.ts";
 import { choicesIn, literalOf, type Pieces } from "../../pattern/glob.ts";
 import { aligns } from "./alignment.ts";
-import { areGlobsApart, globIncludes, isSameGlob, MOST_SPELLINGS } from "./language.ts";
+import { areGlobsApart, globIncludes, isSameGlob, MOST_SPELLINGS, type Use } from "./language.ts";
 
 const piecesOf = (token: Token): Pieces => (typeof token === "string" ? [token] : token.pieces);
 
@@ -66,11 +66,12 @@ function readsAsWidely(wide: Condition, narrow: Condition): boolean {
   return guessesOf(wide).every((guess) => theirs.includes(guess));
 }
 
-/** A command that may meet `narrow` may meet `wide`, which is open. With `isCertain`, the same goes for certainty. */
-export function implies(narrow: Condition, wide: Condition, program: Syntax, isCertain: boolean): boolean {
+/** A command that may meet `narrow` may meet `wide`, which is open. `use` is that of `narrow`; if it forbids, so does certainty. */
+export function implies(narrow: Condition, wide: Condition, program: Syntax, use: Use): boolean {
   const syntaxes = syntaxesOf(narrow, program);
   const asksNothing = wide.operands.length + wide.options.length + wide.paths.length === 0;
-  const paths = [...narrow.paths, ...leadingOperands(narrow).map(({ token }) => token)];
+  // A closed condition keeps its paths among its operands.
+  const paths = use === "allow" ? leadingOperands(narrow).map(({ token }) => token) : narrow.paths;
   const includes = (wanted: WantedOperand, other: WantedOperand, at: number): boolean => {
     // What follows a wildcard for the subcommand is read without that subcommand's entry.
     const isLast = wanted === wide.operands.at(-1) && wide.options.length + wide.paths.length === 0;
@@ -79,7 +80,7 @@ export function implies(narrow: Condition, wide: Condition, program: Syntax, isC
   };
   return (
     readsAsWidely(wide, narrow) &&
-    (!isCertain || asksNothing || readsAsWidely(narrow, wide)) &&
+    (use !== "forbidden" || asksNothing || readsAsWidely(narrow, wide)) &&
     (wide.detour ?? narrow.detour) === narrow.detour &&
     aligns(wide.operands, narrow.operands, { includes, mayLack: () => true, admitsRest: () => true }) &&
     wide.paths.every((path) => paths.some((other) => isSameGlob(piecesOf(path), piecesOf(other)))) &&
