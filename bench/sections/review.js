@@ -30,7 +30,7 @@ function replayRows(folder) {
 
 const PREFIXES = rulesOf(10_000);
 const asPattern = (pattern) =>
-  pattern.map((position) => (Array.isArray(position) ? `{${position}}` : position)).join(" ");
+  pattern.map((position) => ([position].flat().length > 1 ? `{${position}}` : position)).join(" ");
 const withDecision = (rules) => rules.with(5000, { ...rules[5000], decision: "forbidden" });
 
 /** Each is a policy, and the same with one rule changed. */

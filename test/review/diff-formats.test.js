@@ -100,7 +100,7 @@ test("a setting has its script, unless a rule makes up for it", () => {
   };
   assert.is(changed('[shell]\nwrappers = [["via", "x"]]'), "forbidden -> no opinion  via x zork a");
   assert.is(changed("[shell]\npublic_env = []"), 'no opinion -> allow  true "$ZQ"');
-  assert.is(changed('[programs.zork]\nvalue_options = ["-m"]'), "forbidden -> prompt  zork -m a a");
+  assert.is(changed('[programs.zork]\nvalue_options = ["-m"]'), "forbidden -> prompt  zork -m zq a");
   assert.match(changed('[shell]\nharmless_env = ["APP"]', 'env_rule("APP", "allow", access = "set")'), "no change");
 });
 

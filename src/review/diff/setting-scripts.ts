@@ -38,7 +38,7 @@ function scriptsFor({ setting, value }: SettingChange, policy: Policy): string[]
   const [name = ""] = value.split(/:| \(/);
   const [option = "-a"] = /-[\w-]+/.exec(value.slice(name.length)) ?? [];
   return restrictedCommands(policy, name).flatMap((command) =>
-    [option, `${option} a`].map((words) => `${name} ${words}${command.slice(name.length)}`),
+    [option, `${option} zq`].map((words) => `${name} ${words}${command.slice(name.length)}`),
   );
 }
 
