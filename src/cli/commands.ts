@@ -1,5 +1,6 @@
 // Declares every command. Each one's code is loaded only when it runs.
-import { Command, CommanderError, Option } from "commander";
+import { existsSync } from "node:fs";
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { AGENTS } from "../agents/agents.ts";
 import { printable } from "../base/printable.ts";
 import { reportFailure } from "./failure.ts";
@@ -19,14 +20,24 @@ const platformOption = (purpose: string): Option => choice("--platform <platform
 const shellOption = (): Option =>
   choice("--shell <shell>", "the language of scripts", ["bash", "powershell"]).default("bash");
 
-const historyOption = (purpose: string): Option =>
-  new Option("--history [agent...]", `${purpose} the transcripts of these agents (default: of all that are found)`);
+/** The option takes every word after it, and a policy among them would otherwise be reported as missing. */
+function agentOfHistory(word: string, earlier: string[] | true = []): string[] {
+  if (/[./\\]|^-$/.test(word) || (!AGENTS.has(word) && existsSync(word)))
+    throw new InvalidArgumentError("It names agents; a policy or a file goes before --history.");
+  return collect(word, earlier === true ? [] : earlier);
+}
 
-const withPlace = (command: Command): Command =>
+const historyOption = (purpose: string): Option =>
+  new Option(
+    "--history [agent...]",
+    `${purpose} the transcripts of these agents (default: of all that are found)`,
+  ).argParser(agentOfHistory);
+
+const withPlace = (command: Command, project = "the git root of that folder, or else itself"): Command =>
   command
     .addOption(shellOption())
     .option("--cwd <folder>", "the folder that a script would run in")
-    .option("--project <folder>", "what `.` is in a path rule (default: the git root of that folder, or else itself)");
+    .option("--project <folder>", `what \`.\` is in a path rule (default: ${project})`);
 
 const withScopes = (command: Command): Command =>
   command
@@ -205,6 +216,7 @@ export async function runCommand(argv: string[]): Promise<number> {
       return (first: string | undefined, rest: string[], options: never) =>
         test(...policyAndFiles(first, rest, "a file of tests"), options);
     }),
+    "the working folder; with --cwd, the git root of that folder, or else itself",
   )
     .usage("[options] [policy] <file...>")
     .argument("[policy]", POLICY)

@@ -15,6 +15,7 @@ interface Options extends HistoryOptions {
   json?: boolean;
 }
 
+const OPEN_ENDED = "# A final `...` admits any further arguments, and not only those of your calls.";
 const BAR_WIDTH = 40;
 const MOST_SHOWN = 20;
 const MOST_CAUSES_SHOWN = 10;
@@ -62,6 +63,7 @@ function printSuggestions({ answers, suggestedRules }: ReplayReport): void {
       ...cautions.map((caution) => `    ${paint("yellow", `# ${caution}`)}`),
     ],
   );
+  if (suggestedRules.some(({ rule }) => rule.includes(' ..."'))) print(`  ${paint("dim", OPEN_ENDED)}`);
 }
 
 function show(report: ReplayReport, skipped: number): void {

@@ -84,6 +84,20 @@ test("a suggestion says if it runs code or rests on an unknown effect", () => {
   assert.match(build.cautions.join(), "runs code");
 });
 
+test("a suggestion says that its wildcard admits more than the calls had", () => {
+  const [log] = replayed(["git log -1"]).suggestedRules;
+  assert.equal(log.cautions, ["It also admits `--ext-diff`, which runs code that the project names."]);
+  assert.match(run("replay a.rulesc log", ["git status"]).stdout, "# A final `...` admits any further arguments");
+  assert.not.match(run("replay a.rulesc log", times(2, "zork a")).stdout, "A final");
+});
+
+test("a policy or a file after --history is a usage error that says where it goes", () => {
+  for (const line of ["replay --history a.rulesc", "replay --history claude log", "diff a.rulesc --history a.rulesc"]) {
+    const { status, stderr } = run(line, ["ls"]);
+    assert.equal([status, stderr.includes("a policy or a file goes before --history")], [2, true], line);
+  }
+});
+
 test("no rule is suggested for a shell, an interpreter, a delete or a hidden file", () => {
   const scripts = [
     "bash a.sh",

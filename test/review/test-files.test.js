@@ -73,4 +73,9 @@ test("no opinion is spelled out for a person, and is null in JSON", () => {
   assert.is(JSON.parse(run("allow: make", "--json").stdout).failures[0].actual, null);
 });
 
+test("the help says that the project is the git root only with --cwd", () => {
+  const help = machineWith().run("test --help").stdout.replace(/\s+/g, " ");
+  assert.match(help, "the working folder; with --cwd, the git root");
+});
+
 test.run();

@@ -38,6 +38,14 @@ function kindsOfEffects(command: Command): Set<Effect["kind"]> {
   return limit === undefined ? kinds : kinds.add("unknown");
 }
 
+/** A final `...` also admits the options that no past call had, and some of those run code with no further rule. */
+function cautionsForOptions({ program }: Command, [, ...subcommands]: readonly string[]): string[] {
+  const syntax = subcommands.reduce((outer, word) => outer?.subcommand(word) ?? outer, program?.syntax);
+  const running = syntax?.variants().find(({ options, when }) => options.length > 0 && when.nature === "project");
+  const names = running?.options.map(({ names }) => names[0]).join(" ");
+  return names ? [`It also admits \`${names}\`, which runs code that the project names.`] : [];
+}
+
 function prefixOfReader(command: Command, kinds: ReadonlySet<Effect["kind"]>): readonly string[] | undefined {
   const onlyReads = [...kinds].every((kind) => kind === "read" || kind === "list");
   const syntax = command.program?.syntax;
@@ -53,6 +61,7 @@ function candidateForCommand(gap: Gap, command: Command, place: Assessment["plac
   const cautions = [...kinds].flatMap((kind) => CAUTIONS[kind] ?? []);
   const prefix = prefixFor(words) ?? prefixOfReader(command, kinds);
   if (prefix) {
+    if (!kinds.has("code")) cautions.push(...cautionsForOptions(command, prefix));
     if (mayPrintSecrets(prefix) || (!prefixFor(words) && kinds.has("read"))) cautions.push("It can print a secret.");
     return { rule: `command_rule(${printableJson(`${prefix.join(" ")} ...`)}, "allow")`, cautions, isExact: false };
   }
