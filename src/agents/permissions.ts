@@ -84,6 +84,32 @@ export class PermissionFile {
     return first?.type === "null" ? undefined : first;
   }
 
+  /** Whether these keys lead to a list. It refuses nothing, since the file may be another agent's. */
+  hasListAt(...keys: string[]): boolean {
+    const below = (nodes: Node[], key: string): Node[] =>
+      nodes
+        .flatMap((node) => (node.type === "object" ? this.membersOf(node, key) : []))
+        .flatMap(([name, value]) => (name === key ? value : []));
+    return keys.reduce(below, this.root ? [this.root] : []).some(({ type }) => type === "array");
+  }
+
+  /** The strings of the list that these keys lead to. */
+  listAt(...keys: string[]): Pick<Permission, "text" | "file" | "line">[] {
+    return this.stringsAt(this.nodeAt(keys.slice(0, -1)), keys.at(-1) ?? "");
+  }
+
+  /** A list that restricts as a whole, as one entry under the name of its setting; none if there is no such list. */
+  restrictionAt(keys: string[], meaning: Meaning): Permission[] {
+    const list = this.hasListAt(...keys) ? this.nodeAt(keys) : undefined;
+    if (!list) return [];
+    const place = { text: keys.join("."), file: this.name, line: this.lineAt(list.offset) };
+    return [{ ...place, decision: "forbidden", rank: Infinity, ...meaning }];
+  }
+
+  private nodeAt(keys: readonly string[]): Node | undefined {
+    return keys.reduce((node, key) => this.member(node, key), this.root);
+  }
+
   stringsAt(node: Node | undefined, key: string): Pick<Permission, "text" | "file" | "line">[] {
     const list = this.member(node, key);
     const odd = list?.type === "array" ? list.children?.find(({ type }) => type !== "string") : list;
@@ -133,6 +159,19 @@ export function pathGlobOf(path: string): string {
   return path.replace(/\\(.)|\/\*\*(?=\/|$)|\*+|\?|\[[^\]/]+\]/gs, (found, escaped?: string) => {
     return escaped ?? (found[0] === "/" ? FOLDERS : found[0] === "*" ? NAME : ONE);
   });
+}
+
+/** Whether a tool's name, in which `*` is any text and `?` one character, can stand for `name`. */
+export function namesTool(glob: string, name: string): boolean {
+  let ends = [0];
+  for (const mark of glob) {
+    const [first = Infinity] = ends;
+    ends =
+      mark === "*"
+        ? [...Array(name.length + 1).keys()].filter((end) => end >= first)
+        : ends.filter((end) => end < name.length && (mark === "?" || mark === name[end])).map((end) => end + 1);
+  }
+  return ends.includes(name.length);
 }
 
 export const withStars = (text: string): string => text.replace(/\*+/g, ANY);

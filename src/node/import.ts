@@ -41,13 +41,21 @@ export function findPermissionFiles(machine: Machine): string[] {
   return [...new Set(paths)].filter((path) => existsSync(path));
 }
 
+function agentOf(file: PermissionFile): string | undefined {
+  const agent = Object.keys(FORMATS).find((name) => FORMATS[name]?.recognizes(file));
+  // Only one reader gets the file, and the other's restrictions would be lost.
+  if (agent === "gemini" && ["deny", "ask"].some((key) => file.hasListAt("permissions", key)))
+    file.refuse(0, "it has the lists of both Gemini CLI and Claude Code; put them in two files");
+  return agent;
+}
+
 /** A file with no entries is passed over. */
 export function importPermissions(sources: readonly Source[], machine: Machine): Imported {
   const opened = sources.map(
     ({ name, text }) =>
       new PermissionFile({ name: shortPath(name, machine.home), text }, resolve(name).replaceAll(sep, "/")),
   );
-  const agents = opened.map((file) => Object.keys(FORMATS).find((agent) => FORMATS[agent]?.recognizes(file)));
+  const agents = opened.map(agentOf);
   const files = [...AGENTS].flatMap(([agent, { title }]) => {
     const own = opened.filter((_, at) => agents[at] === agent);
     const all = translate(FORMATS[agent]?.read(own, machine) ?? [], LANGUAGE);

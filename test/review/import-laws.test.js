@@ -4,6 +4,9 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { ANY, FOLDERS } from "../../src/base/permissions.ts";
+import { Overlaps } from "../../src/review/import/overlaps.ts";
+import { mayOverlap } from "../../src/review/import/precedence.ts";
 import { holds, IN_PROJECT } from "../support/helpers.js";
 import { geminiPolicy, imported } from "../support/imports.js";
 
@@ -165,6 +168,8 @@ const FILES = [
   "lib/src/a.txt",
   "../a.env",
   "../src/a.txt",
+  "../src/lib/a.txt",
+  "../a.txt",
 ];
 const PATHS = [
   "*",
@@ -179,43 +184,125 @@ const PATHS = [
   "*/a.txt",
   "src",
   "~/src/**",
+  "~/src/*",
+  "~/*.env",
+  "~/**/a.txt",
 ];
 
-function checkWrites(settings, model) {
+/** For each access: the tool in Claude Code and Cursor, that in opencode, and a script that needs nothing else. */
+const ACCESSES = [
+  { name: "writes", claude: "Edit", cursor: "Write", opencode: "edit", script: (file) => `echo > ${file}` },
+  { name: "reads", claude: "Read", cursor: "Read", opencode: "read", script: (file) => `echo < ${file}` },
+];
+
+function checkFiles(settings, { name, script }, model) {
   const result = imported(settings);
-  for (const file of FILES) checkLaws(result, `echo > ${file}`, model(file));
+  for (const file of FILES) {
+    const native = model(file);
+    // An allowed command reads in the project with no rule, so there only the denies can be held to a law.
+    if (name === "writes" || file.startsWith("../") || native === "deny") checkLaws(result, script(file), native);
+  }
 }
 
-test("Claude Code's paths", () => {
-  function matches({ pattern, decision }, file) {
-    if (pattern.startsWith("~/") !== file.startsWith("../")) return false;
-    const glob = pattern.replace("~/", "../");
-    const isAnyDepth = !glob.includes("/") || (decision !== "allow" && /^\w+\/\*\*$/.test(glob));
-    const source = glob.replace(
-      /\*\*\/|\*\*|./g,
-      (part) => ({ "**/": "(.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]" })[part] ?? escaped(part),
-    );
-    return fits(`${isAnyDepth ? "(.*/)?" : ""}${source}(/.*)?`, file);
-  }
+const pathSource = (glob) =>
+  glob.replace(
+    /\*\*\/|\*\*|./g,
+    (part) => ({ "**/": "(.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]" })[part] ?? escaped(part),
+  );
+const isSameSide = (pattern, file) => pattern.startsWith("~/") === file.startsWith("../");
+
+for (const access of ACCESSES) {
+  test(`Claude Code's ${access.name}`, () => {
+    function matches({ pattern, decision }, file) {
+      const glob = pattern.replace("~/", "../");
+      const isAnyDepth = !glob.includes("/") || (decision !== "allow" && /^\w+\/\*\*$/.test(glob));
+      return isSameSide(pattern, file) && fits(`${isAnyDepth ? "(.*/)?" : ""}${pathSource(glob)}(/.*)?`, file);
+    }
+    function law(entries) {
+      const settings = listsOf(entries, access.claude);
+      settings.permissions.allow.push("Bash(echo *)");
+      checkFiles({ "settings.json": settings }, access, (file) =>
+        strictestMatch(entries, (entry) => matches(entry, file)),
+      );
+    }
+    holds(fc.property(listOf(oneOf(...PATHS, "../src/**")), law), 60);
+  });
+
+  test(`Cursor's ${access.name}`, () => {
+    const matches = ({ pattern }, file) =>
+      isSameSide(pattern, file) && fits(pathSource(pattern.replace("~/", "../")), file);
+    function law(entries) {
+      const settings = listsOf(entries, access.cursor);
+      settings.permissions.allow.push("Shell(echo)");
+      checkFiles({ "cli.json": settings }, access, (file) => strictestMatch(entries, (entry) => matches(entry, file)));
+    }
+    holds(fc.property(listOf(oneOf(...PATHS)), law), 40);
+  });
+
+  test(`opencode's ${access.name}`, () => {
+    function law(entries) {
+      const settings = opencodeList(entries, access.opencode);
+      settings.permissions.push({ action: "shell", resource: "echo *", effect: "allow" });
+      const absolute = entries.map((entry) => ({ ...entry, pattern: entry.pattern.replace("~", IN_PROJECT.home) }));
+      checkFiles({ "opencode.json": settings }, access, (file) => {
+        const decision = lastMatch(absolute, file.replace("..", IN_PROJECT.home));
+        return decision === "allow" && file.startsWith("../") ? "ask" : decision;
+      });
+    }
+    holds(fc.property(listOf(oneOf(...PATHS)), law), 60);
+  });
+}
+
+const HOSTS = ["a.org", "b.org", "x.a.org", "y.x.a.org", "xa.org", "a.org.b.org", "a.com"];
+const DOMAINS = ["*", "a.org", "x.a.org", "*.a.org", "*.org", "*a.org", "x.*.org", "a.*"];
+
+function checkHosts(settings, model) {
+  const result = imported(settings);
+  for (const host of HOSTS) checkLaws(result, `curl https://${host}/a`, model(host));
+}
+
+for (const [agent, file, label, curl] of [
+  ["Claude Code", "settings.json", "domain:", "Bash(curl *)"],
+  ["Cursor", "cli.json", "", "Shell(curl)"],
+])
+  test(`${agent}'s hosts`, () => {
+    function law(entries) {
+      const settings = listsOf(
+        entries.map((entry) => ({ ...entry, pattern: label + entry.pattern })),
+        "WebFetch",
+      );
+      settings.permissions.allow.push(curl);
+      checkHosts({ [file]: settings }, (host) =>
+        strictestMatch(entries, ({ pattern }) => fits(starred(pattern), host)),
+      );
+    }
+    holds(fc.property(listOf(oneOf(...DOMAINS)), law), 60);
+  });
+
+test("opencode's hosts", () => {
   function law(entries) {
-    const settings = listsOf(entries, "Edit");
-    settings.permissions.allow.push("Bash(echo *)");
-    checkWrites({ "settings.json": settings }, (file) => strictestMatch(entries, (entry) => matches(entry, file)));
+    const settings = opencodeList(entries, "webfetch");
+    settings.permissions.push({ action: "shell", resource: "curl *", effect: "allow" });
+    checkHosts({ "opencode.json": settings }, (host) => lastMatch(entries, `https://${host}/a`));
   }
-  holds(fc.property(listOf(oneOf(...PATHS)), law), 60);
+  const addresses = DOMAINS.flatMap((domain) => [`https://${domain}/*`, `https://${domain}/b`, `https://${domain}*`]);
+  holds(fc.property(listOf(fc.oneof(oneOf("*", "*a.org*"), oneOf(...addresses))), law), 60);
 });
 
-test("opencode's paths", () => {
-  function law(entries) {
-    const settings = opencodeList(entries, "edit");
-    settings.permissions.push({ action: "shell", resource: "echo *", effect: "allow" });
-    const absolute = entries.map((entry) => ({ ...entry, pattern: entry.pattern.replace("~", IN_PROJECT.home) }));
-    checkWrites({ "opencode.json": settings }, (file) => {
-      const decision = lastMatch(absolute, file.replace("..", IN_PROJECT.home));
-      return decision === "allow" && file.startsWith("../") ? "ask" : decision;
-    });
+test("the index finds just the targets that may overlap", () => {
+  const start = oneOf("", ".", "./a", "./a/b", "~/a", "/a", "a", "a b", "ab");
+  const target = fc.record({
+    kind: oneOf("command", "read", "host"),
+    glob: fc.tuple(start, oneOf("", ANY, `${FOLDERS}/a`)).map((parts) => parts.join("")),
+  });
+  function law(targets, one) {
+    const found = new Overlaps(targets, (each) => [each]).with(one);
+    assert.equal(
+      targets.map((each) => found.includes(each)),
+      targets.map((each) => mayOverlap(each, one)),
+    );
   }
-  holds(fc.property(listOf(oneOf(...PATHS)), law), 60);
+  holds(fc.property(fc.array(target), target, law), 200);
 });
 
 test.run();

@@ -144,6 +144,70 @@ test("Gemini CLI's patterns for files, and the lists in its settings", () => {
   assertAnswers(result, { "cat keys/a.pem": "forbidden", "zork a": "allow", "zork nuke": "forbidden" });
 });
 
+test("Gemini CLI's `tools.core` is accounted for, and only the allows within it stay", () => {
+  const allowed = ["run_shell_command(zork a)", "run_shell_command(quux)"];
+  const withCore = (core) => imported({ "settings.json": { tools: { core, allowed } } });
+  const result = withCore(["read_file", "run_shell_command(zork)"]);
+  assert.equal(outcomesOf(result), ["exact", "left out", "left out"]);
+  assert.match(result.text, "deny `tools.core`, is left out: it denies all that it does not list");
+  assertAnswers(result, { "zork a": "allow", "zork b": "none", quux: "none" });
+  assertAnswers(withCore(["run_shell_command"]), { "zork a": "allow", quux: "allow" });
+  assert.equal(withCore([]).rules, []);
+});
+
+test("Gemini CLI's asks and its older exclusions beat its allows", () => {
+  const tools = { allowed: ["run_shell_command(zork)"], confirmationRequired: ["run_shell_command(zork push)"] };
+  const result = imported({ "settings.json": { tools, excludeTools: ["ShellTool(zork nuke)"] } });
+  assertAnswers(result, { "zork a": "allow", "zork push": "prompt", "zork nuke": "forbidden" });
+  const deny = geminiPolicy({ commandPrefix: "zork push", decision: "deny", priority: 900 });
+  assertAnswers(imported({ "a.toml": deny, "settings.json": { tools } }), { "zork push": "forbidden" });
+});
+
+test("a setting that restricts has an account, also where it is alone in its file", () => {
+  for (const [settings, text] of [
+    [{ coreTools: [] }, "coreTools"],
+    [{ mcp: { excluded: ["a"] } }, "mcp.excluded"],
+    [{ policyPaths: ["a.toml"] }, "policyPaths"],
+    [{ sandbox: { network: { deniedDomains: ["a.org"] } } }, "sandbox.network.deniedDomains"],
+  ])
+    assert.match(imported({ "settings.json": settings }).text, `deny \`${text}\`, is left out`);
+  assertAnswers(imported({ "opencode.json": { mode: { build: { tools: { bash: false } } } } }), { ls: "forbidden" });
+});
+
+test("a deny with a wildcard in the tool's name beats the allows of the tools that it names", () => {
+  const permission = { bash: { "zork *": "allow" }, "b*": "deny", "mcp_*": "deny" };
+  assertAnswers(imported({ "opencode.json": { permission } }), { zork: "forbidden" });
+  assertAnswers(claude({ allow: ["Bash(zork *)"], deny: ["Bash*"] }), { zork: "forbidden" });
+  assertAnswers(claude({ allow: ["Bash(zork *)"], deny: ["mcp__*"] }), { zork: "allow" });
+});
+
+test("an allow for a script admits none of its interpreter's options", () => {
+  assertAnswers(claude({ allow: ["Bash(python3 a.py *)", "Bash(bash a.sh *)"] }), {
+    "python3 a.py -i": "allow",
+    "python3 -i a.py": "none",
+    "bash a.sh -l": "allow",
+    "bash -l a.sh": "none",
+  });
+});
+
+test("a key of another agent's name does not hide a file's entries", () => {
+  assert.equal(outcomesOf(imported({ "a.json": { tools: ["a"], permissions: { deny: ["Bash(a *)"] } } })), ["exact"]);
+  const both = { tools: { allowed: ["run_shell_command(a)"] }, permissions: { deny: ["Bash(a *)"] } };
+  assert.throws(() => imported({ "a.json": both }), /lists of both Gemini CLI and Claude Code/);
+});
+
+test("entries that do not overlap count against no limit, and too many that do are refused", () => {
+  const many = (count, entry) => Array.from({ length: count }, (_, at) => entry(at));
+  const allow = many(1001, (at) => `Bash(zork a${at})`);
+  assert.is(claude({ allow, deny: many(1001, (at) => `Bash(zork b${at})`) }).rules.length, 2002);
+  assert.throws(() => claude({ allow, deny: many(1001, (at) => `Bash(zork * b${at})`) }), /1,000,000 pairs/);
+  const bash = [...many(150, (at) => [`zork * b${at}`, "deny"]), ...many(150, (at) => [`zork a${at}`, "allow"])];
+  assert.throws(
+    () => imported({ "opencode.json": { permission: { bash: Object.fromEntries(bash) } } }),
+    /20,000 exceptions/,
+  );
+});
+
 test("opencode's last match wins, and a project's entry takes the place of the user's", () => {
   const result = imported({
     "user/opencode.json": {

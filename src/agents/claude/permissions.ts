@@ -8,13 +8,28 @@ import {
   type Target,
   type Verdict,
 } from "../../base/permissions.ts";
-import { OTHER_TOOL, type PermissionFormat, pathGlobOf, readLists, withStars } from "../permissions.ts";
+import { namesTool, OTHER_TOOL, type PermissionFormat, pathGlobOf, readLists, withStars } from "../permissions.ts";
 import { setup } from "./setup.ts";
 
 /** It asks before a write to these, whatever an entry allows. */
 const PROTECTED = [".git", ".claude", ".vscode", ".idea"].map(
   (name): Target => ({ kind: "write", glob: `${FOLDERS}/${name}${FOLDERS}` }),
 );
+
+const KINDS: readonly [tool: string, kind: Target["kind"]][] = [
+  ["Bash", "command"],
+  ["Read", "read"],
+  ["Edit", "write"],
+  ["WebFetch", "host"],
+];
+
+const SANDBOX_LISTS = [
+  ["sandbox", "filesystem", "denyRead"],
+  ["sandbox", "filesystem", "denyWrite"],
+  ["sandbox", "network", "allowedDomains"],
+  ["sandbox", "network", "deniedDomains"],
+];
+const OF_SANDBOX = noRuleBecause("it is a setting of Claude Code's sandbox, and holds only there");
 
 /** A final ` *` also matches nothing at all, but only as the sole wildcard. */
 function commandMeaning(specifier = "*"): Meaning {
@@ -47,6 +62,7 @@ function pathMeaning(kind: "read" | "write", specifier: string, decision: Verdic
   const around = kinds.map((each) => ({ kind: each, glob: whole }));
   if (decision !== "allow")
     return { within, around, remark: isAnyDepth ? "it also holds outside the project" : undefined };
+  if (path.split("/").includes("..")) return noRuleBecause("a pattern with `..` may match nothing in Claude Code");
   const remark = glob.endsWith(FOLDERS) ? undefined : "it does not cover what a folder of that name holds";
   return { within, around, remark, except: kind === "write" ? PROTECTED : [] };
 }
@@ -59,8 +75,6 @@ function toolMeaning(kind: "read" | "write", decision: Verdict): Meaning {
 function meaningOf(tool: string, specifier: string | undefined, decision: Verdict, base: string): Meaning {
   const isAllow = decision === "allow";
   switch (tool) {
-    case "*":
-      return isAllow ? OTHER_TOOL : exactly(...(["command", "read", "write", "host"] as const).map(everything));
     case "Bash":
       return commandMeaning(specifier);
     case "PowerShell":
@@ -87,8 +101,12 @@ function meaningOf(tool: string, specifier: string | undefined, decision: Verdic
       if (host === undefined) return noRuleBecause("it does not have the form `WebFetch(domain:HOST)`");
       return exactly({ kind: "host", glob: withStars(host) });
     }
-    default:
-      return OTHER_TOOL;
+    default: {
+      const named = KINDS.filter(([name]) => namesTool(tool, name)).map(([, kind]) => everything(kind));
+      if (isAllow || named.length === 0) return OTHER_TOOL;
+      if (specifier === undefined) return exactly(...named);
+      return { within: [], around: named, noRule: "it has both a wildcard in the tool's name and a specifier" };
+    }
   }
 }
 
@@ -98,13 +116,17 @@ export const permissions: PermissionFormat = {
     `${machine.project}/.claude/settings.json`,
     `${machine.project}/.claude/settings.local.json`,
   ],
-  recognizes: (file) => file.member(file.root, "permissions") !== undefined,
+  recognizes: (file) =>
+    file.member(file.root, "permissions") !== undefined || SANDBOX_LISTS.some((keys) => file.hasListAt(...keys)),
   read(files, machine) {
     const [folder, home] = [setup.folder(machine), machine.home].map((path) => path.replaceAll("\\", "/"));
     const usersBase = folder?.startsWith(`${home}/`) ? `~${folder.slice(home?.length)}` : `${folder}`;
     return files.flatMap((file) => {
       const base = file.path === `${folder}/settings.json` ? usersBase : ".";
-      return readLists(file, (tool, specifier, decision) => meaningOf(tool, specifier, decision, base));
+      return [
+        ...readLists(file, (tool, specifier, decision) => meaningOf(tool, specifier, decision, base)),
+        ...SANDBOX_LISTS.flatMap((keys) => file.restrictionAt(keys, OF_SANDBOX)),
+      ];
     });
   },
 };

@@ -1,4 +1,4 @@
-// Gemini CLI's policies, `[[rule]]` tables of which the highest priority wins, and the two lists of tools in its settings.
+// Gemini CLI's policies, `[[rule]]` tables of which the highest priority wins, and the lists of tools in its settings.
 import {
   ANY,
   everything,
@@ -31,7 +31,10 @@ const KINDS = new Map<string, Target["kind"][]>([
   ["run_shell_command", ["command"]],
   ["ShellTool", ["command"]],
   ["read_file", ["read"]],
+  ["ReadFileTool", ["read"]],
   ["write_file", ["write"]],
+  ["WriteFileTool", ["write"]],
+  ["EditTool", ["write"]],
   ["replace", ["write"]],
   ["web_fetch", ["host"]],
   ["*", ["command", "read", "write", "host"]],
@@ -162,22 +165,50 @@ function readPolicy(file: PermissionFile): Permission[] {
   });
 }
 
-/** Against the user's policies, the allows are put lowest and the exclusions highest. */
+/** Against the user's policies, the allows are put lowest and the restrictions highest. */
+const LISTS: readonly [keys: string[], decision: Verdict, rank: number][] = [
+  [["tools", "allowed"], "allow", -1],
+  [["tools", "confirmationRequired"], "prompt", PRIORITIES],
+  [["tools", "exclude"], "forbidden", PRIORITIES + 0.5],
+  [["excludeTools"], "forbidden", PRIORITIES + 0.5],
+];
+const CORE_LISTS = [["tools", "core"], ["coreTools"]];
+const FURTHER_POLICIES = noRuleBecause("it names further policies, which are imported only if you name their files");
+const OTHER_LISTS: readonly [keys: string[], meaning: Meaning][] = [
+  [["mcp", "allowed"], OTHER_TOOL],
+  [["mcp", "excluded"], OTHER_TOOL],
+  [["policyPaths"], FURTHER_POLICIES],
+  [["adminPolicyPaths"], FURTHER_POLICIES],
+];
+const SETTINGS = [...[...LISTS, ...OTHER_LISTS].map(([keys]) => keys), ...CORE_LISTS];
+
+function listedMeaning(text: string, decision: Verdict): Meaning {
+  const [tool = "", prefix] = toolAndSpecifier(text);
+  const isShell = KINDS.get(tool)?.join() === "command";
+  const meaning = prefix === undefined ? toolsMeaning([tool], decision) : isShell ? prefixMeaning(prefix) : OTHER_TOOL;
+  // A policy's deny may outrank an ask after all, so an ask makes no exception to one.
+  return decision === "prompt" ? { ...meaning, within: [] } : meaning;
+}
+
+/** It denies all that it does not list, so only an allow within the list can stay. */
+function coreMeaning(listed: readonly Pick<Permission, "text">[]): Meaning {
+  return {
+    within: [],
+    around: toolsMeaning(["*"], "forbidden").around,
+    except: listed.flatMap(({ text }) => listedMeaning(text, "allow").within),
+    noRule:
+      "it denies all that it does not list, which would then hold in every agent: keep it in the agent's settings",
+  };
+}
+
 function readSettings(file: PermissionFile): Permission[] {
-  const tools = file.member(file.root, "tools");
-  const lists = [
-    ["allowed", "allow", -1],
-    ["exclude", "forbidden", PRIORITIES],
-  ] as const;
-  return lists.flatMap(([key, decision, rank]) =>
-    file.stringsAt(tools, key).map((entry) => {
-      const [tool = "", prefix] = toolAndSpecifier(entry.text);
-      const isShell = KINDS.get(tool)?.join() === "command";
-      const meaning =
-        prefix === undefined ? toolsMeaning([tool], decision) : isShell ? prefixMeaning(prefix) : OTHER_TOOL;
-      return { ...entry, decision, rank, ...meaning };
-    }),
-  );
+  return [
+    ...LISTS.flatMap(([keys, decision, rank]) =>
+      file.listAt(...keys).map((entry) => ({ ...entry, decision, rank, ...listedMeaning(entry.text, decision) })),
+    ),
+    ...CORE_LISTS.flatMap((keys) => file.restrictionAt(keys, coreMeaning(file.listAt(...keys)))),
+    ...OTHER_LISTS.flatMap(([keys, meaning]) => file.restrictionAt(keys, meaning)),
+  ];
 }
 
 export const permissions: PermissionFormat = {
@@ -190,8 +221,6 @@ export const permissions: PermissionFormat = {
     `${setup.folder(machine)}/settings.json`,
     `${machine.project}/.gemini/settings.json`,
   ],
-  recognizes: (file) =>
-    file.isToml ||
-    ["allowed", "exclude"].some((key) => file.member(file.member(file.root, "tools"), key)?.type === "array"),
+  recognizes: (file) => file.isToml || SETTINGS.some((keys) => file.hasListAt(...keys)),
   read: (files) => files.flatMap((file) => (file.isToml ? readPolicy(file) : readSettings(file))),
 };

@@ -14,7 +14,7 @@ import {
   type Target,
   type Verdict,
 } from "../../base/permissions.ts";
-import { OTHER_TOOL, type PermissionFile, type PermissionFormat, withStars } from "../permissions.ts";
+import { namesTool, OTHER_TOOL, type PermissionFile, type PermissionFormat, withStars } from "../permissions.ts";
 import { setup } from "./setup.ts";
 
 interface Entry {
@@ -75,10 +75,22 @@ function meaningFor(kind: Target["kind"], pattern: string, decision: Verdict): M
 }
 
 function meaningOf({ tool, pattern, decision }: Entry): Meaning {
-  const isAnyTool = tool === "*";
-  const kinds = [...new Set(isAnyTool ? KINDS.values() : [KINDS.get(tool) ?? []].flat())];
+  const kinds = [...new Set([...KINDS].flatMap(([name, kind]) => (namesTool(tool, name) ? kind : [])))];
   const meanings = kinds.map((kind) => meaningFor(kind, pattern, decision));
-  if (!isAnyTool) return meanings[0] ?? OTHER_TOOL;
+  if (KINDS.has(tool) || kinds.length === 0) return meanings[0] ?? OTHER_TOOL;
+  if (tool !== "*") {
+    const remark = "a wildcard in a tool's name is taken to name each tool that it can";
+    const around = meanings.flatMap((each) => each.around);
+    if (decision === "allow") return { within: [], around, noRule: "it has a wildcard in the tool's name" };
+    return {
+      within: [],
+      around,
+      remark,
+      noRule: kinds.includes("outside")
+        ? "it has a wildcard in the tool's name"
+        : meanings.find(({ noRule }) => noRule)?.noRule,
+    };
+  }
   // A ban on every tool covers the paths outside the project already.
   const targets = meanings
     .flatMap(({ around }) => around)
@@ -136,9 +148,10 @@ function permissionOf(entry: Entry, rank: number, meaning: Meaning): Permission 
   return { text: `${tool}: ${pattern}`, file: file.name, line: file.lineAt(offset), decision, rank, ...meaning };
 }
 
-/** `build` is the agent that runs unless another is chosen, and its entries outrank the common ones. */
+/** `build` is the agent that runs unless another is chosen, and its entries outrank the common ones. `mode` is the older name of `agent`. */
 function agentsPermissionsIn(file: PermissionFile): Permission[] {
-  return file.membersOf(file.member(file.root, "agent"), "`agent`").flatMap(([name, agent]) =>
+  const agents = ["agent", "mode"].flatMap((key) => file.membersOf(file.member(file.root, key), `\`${key}\``));
+  return agents.flatMap(([name, agent]) =>
     entriesIn(file, agent).map((entry) => {
       if (name !== "build" || entry.decision === "allow")
         return permissionOf(entry, 0, noRuleBecause("it holds only for one of opencode's agents"));

@@ -3,7 +3,7 @@
 // A command pattern admits options wherever they stand, so `git log ...` also allows `git --git-dir=other log`, and
 // `zork --help ...` allows `zork nuke --help`. An agent compares text, and allows neither.
 import type { Catalog } from "../../catalog/catalog.ts";
-import { readOptionSpec, wordsIn } from "../../catalog/schema.ts";
+import { isCommandRole, readOptionSpec, wordsIn } from "../../catalog/schema.ts";
 import type { Syntax } from "../../catalog/syntax.ts";
 import { programKey } from "../../runtime/table/table.ts";
 
@@ -13,16 +13,26 @@ export interface NamedPattern {
   readonly pattern: string;
 }
 
-/** The options that would stand before one of the pattern's subcommands, less those that it spells. */
+/** What follows such an operand belongs to it, so `python3 -i a.py` is not `python3 a.py -i` in another order. */
+function endsOptionsAtOperand({ entry, operands }: Syntax): boolean {
+  const role = operands.first[0] ?? operands.repeated ?? "text";
+  return entry.options_end === "operand" || role === "code-file" || role === "shell-file" || isCommandRole(role);
+}
+
+/** The options that would stand before one of the pattern's subcommands, or before its script, less those that it spells. */
 export function optionsBeforeSubcommands(pattern: string, catalog: Catalog): NamedPattern[] {
   const [program = "", ...words] = pattern.split(" ");
   if (words.at(-1) !== "..." || words.length === 1) return [];
   const spelledOptions = words.map((word) => word.split("=")[0]);
   const found: NamedPattern[] = [];
   let syntax: Syntax | undefined = catalog.program(programKey(program)).syntax;
-  for (const word of words.slice(0, -1)) {
+  for (const [at, word] of words.slice(0, -1).entries()) {
     if (!syntax) break;
-    const options = wordsIn(syntax.entry.options_end === "subcommand" ? syntax.entry.options : undefined)
+    const { options_end: end, options: listed } = syntax.entry;
+    const spellsOperand = words.slice(at, -1).some((each) => each[0] !== "-");
+    const options = wordsIn(
+      end === "subcommand" || (spellsOperand && endsOptionsAtOperand(syntax)) ? listed : undefined,
+    )
       .map((spec) => readOptionSpec(spec).names)
       .flatMap((names) => (names.some((name) => spelledOptions.includes(name)) ? [] : names.slice(0, 1)))
       .filter((name) => /^-[\w-]+$/.test(name));

@@ -2,18 +2,21 @@
 // side: `mayOverlap` says yes when in doubt, and `covers` says no.
 import { ANY, FOLDERS, isEverything, type Permission, type Target, WILDCARD } from "../../base/permissions.ts";
 
+export const isPath = ({ kind }: Target): boolean => kind !== "command" && kind !== "host";
+
 /** A command or a host is given an end, so that `git` does not start `github`. */
-function startOf({ kind, glob }: Target): string {
+export function startOf(target: Target): string {
+  const { glob } = target;
   const at = glob.search(WILDCARD);
   if (at >= 0) return glob.slice(0, at);
-  return kind === "command" || kind === "host" ? `${glob} ` : glob;
+  return isPath(target) ? glob : `${glob} `;
 }
 
 export function mayOverlap(one: Target, other: Target): boolean {
   if (one.kind !== other.kind) return false;
   const [first, second] = [startOf(one), startOf(other)];
   // The project lies in the home folder, and that under the root.
-  if (one.kind !== "command" && one.kind !== "host" && first[0] !== second[0]) return true;
+  if (isPath(one) && first[0] !== second[0]) return true;
   return first.startsWith(second) || second.startsWith(first);
 }
 

@@ -51,7 +51,7 @@ export function rulescText(files: readonly ImportedFile[], language: Language): 
     ...accounts.flatMap(linesOf),
   ]);
   const shared = [...names].map(([pattern, name]) => `${name} = ${language.quote(pattern)}`);
-  const why = "# An entry for a subcommand does not allow these options before it.";
+  const why = "# An entry for a subcommand or a script does not allow these options before it.";
   return `${[...HEADING, ...(shared.length > 0 ? ["", why, ...shared] : []), ...sections].join("\n")}\n`;
 }
 

@@ -6,10 +6,11 @@
 //
 //   "git *": "deny", "git log *": "allow"    ->    `git` is forbidden unless `git log ...`, and `git log ...` is allowed
 import { holdsCredential, masked } from "../../base/credentials.ts";
-import { FOLDERS, isEverything, type Permission, type Target, type Verdict } from "../../base/permissions.ts";
+import { FOLDERS, isEverything, type Permission, type Target } from "../../base/permissions.ts";
 import { Catalog } from "../../catalog/catalog.ts";
 import { guardsOfExceptions, needsPrefixRule, optionsBeforeSubcommands } from "./allow-bounds.ts";
 import { commandPatterns } from "./command-patterns.ts";
+import { contestsOf } from "./contests.ts";
 import { type Bound, hostPatterns, type Language, pathPatterns, type Translation } from "./patterns.ts";
 import { covers, mayOverlap, outranks } from "./precedence.ts";
 import { type Rule, ruleText } from "./rule-text.ts";
@@ -43,7 +44,6 @@ interface Draft {
   readonly blindSpots: readonly Target[];
 }
 
-const STRICTNESS: Record<Verdict, number> = { allow: 0, prompt: 1, forbidden: 2 };
 const UNWRITABLE = /[\0-\x08\x0b-\x1f\p{Cs}]/u;
 
 const hasMaskedValue = (text: string): boolean => masked(text) !== text;
@@ -113,6 +113,9 @@ function inProject(piece: Piece, language: Language): Piece {
 const placeOf = (other: Permission, { file }: Permission): string =>
   `line ${other.line}${other.file === file ? "" : ` of ${other.file}`}`;
 
+const isKeptOutOf = ({ except = [] }: Permission, target: Target): boolean =>
+  except.some((each) => covers(each, target));
+
 /** Why precedence leaves an entry no rule. */
 function whyOverruled({ entry, own }: Draft, rivals: readonly Draft[]): string | undefined {
   const winner = rivals.find(
@@ -123,7 +126,8 @@ function whyOverruled({ entry, own }: Draft, rivals: readonly Draft[]): string |
   if (entry.decision !== "allow") return undefined;
   const lost = rivals.find(
     ({ entry: other, blindSpots }) =>
-      blindSpots.some((spot) => own.some(({ target }) => mayOverlap(spot, target))) && !outranks(entry, other),
+      blindSpots.some((spot) => own.some(({ target }) => mayOverlap(spot, target) && !isKeptOutOf(other, target))) &&
+      !outranks(entry, other),
   );
   return lost && `it may allow what the entry at ${placeOf(lost.entry, entry)} restricts, which is left out`;
 }
@@ -181,15 +185,12 @@ interface Terms {
 }
 
 export function translate(entries: readonly Permission[], language: Language): Account[] {
+  // A draft compiles its patterns, so too many rivals are refused before that.
+  const bare = entries.map((entry) => ({ entry, blindSpots: [] }));
+  contestsOf(bare, ({ entry }) => (whyNoRule(entry) ? [] : entry.around));
   const terms = { language, catalog: new Catalog() };
   const drafts = entries.map((entry) => draftOf(entry, language));
-  const rivalsOf = (decision: Verdict): Draft[] => drafts.filter(({ entry }) => entry.decision !== decision);
-  const rivals = { allow: rivalsOf("allow"), prompt: rivalsOf("prompt"), forbidden: rivalsOf("forbidden") };
-  return drafts.map((draft) => {
-    const { decision } = draft.entry;
-    const exceptions = rivals[decision].filter(
-      ({ entry }) => STRICTNESS[entry.decision] < STRICTNESS[decision] && outranks(entry, draft.entry),
-    );
-    return accountOf(draft, rivals[decision], exceptions, terms);
-  });
+  return contestsOf(drafts, ({ own }) => own.map(({ target }) => target)).map(({ contender, rivals, exceptions }) =>
+    accountOf(contender, rivals, exceptions, terms),
+  );
 }
