@@ -1,4 +1,5 @@
 // The rules of a policy that are no prefix rules, with their patterns read as they are first needed.
+import { remembered } from "../base/remembered.ts";
 import { canonicalHost } from "../pattern/names.ts";
 import { idsFor, indexByProgram } from "../pattern/program-index.ts";
 import {
@@ -16,7 +17,7 @@ import { resolveHosts } from "../runtime/match/hosts.ts";
 import type { View } from "../runtime/match/matcher.ts";
 import type { Records, RuleIn, RulescList, RulescRules, Table } from "../runtime/table/table.ts";
 import { type Search, searchOf } from "../runtime/table/trie.ts";
-import type { CommandRule, Decision, NetworkRule, RulescRule } from "../runtime/types.ts";
+import type { Decision, NetworkRule, RulescRule } from "../runtime/types.ts";
 import type { Scope } from "./layers.ts";
 
 export interface Sides<T> {
@@ -28,19 +29,11 @@ export interface Sides<T> {
 const MAX_REMEMBERED = 10_000;
 const NO_RULES: Sides<never> = { allowing: [], restricting: [] };
 
-const searches = new WeakMap<RulescRules, Search>();
 const checked = new WeakSet<RulescRules>();
-const parsedCommandRules = new WeakMap<CommandRule, ParsedCommandRule>();
-
-function remembered<K extends object, V>(known: WeakMap<K, V>, key: K, make: (key: K) => V): V {
-  const value = known.get(key) ?? make(key);
-  known.set(key, value);
-  return value;
-}
-
-const searchIn = (rules: RulescRules): Search =>
-  remembered(searches, rules, () => searchOf(rules.byProgram ?? indexByProgram(rules.commandRules)));
-const parsedOnce = (rule: CommandRule): ParsedCommandRule => remembered(parsedCommandRules, rule, parseCommandRule);
+const searchIn = remembered(
+  (rules: RulescRules): Search => searchOf(rules.byProgram ?? indexByProgram(rules.commandRules)),
+);
+const parsedOnce = remembered(parseCommandRule);
 
 function sidesOf<T extends { rule: RulescRule }>(all: readonly T[]): Sides<T> {
   if (all.length === 0) return NO_RULES;

@@ -1,6 +1,7 @@
 // A command pattern is written like a usage line: `git push [-u] origin {bot,ci}/* ...`. This cuts it into words.
 // Which of them are options, values and operands is for the catalog to say, when the judge lowers the pattern.
 import { printableJson } from "../base/printable.ts";
+import { remembered } from "../base/remembered.ts";
 import { quoted } from "../base/show.ts";
 import { ANY_TEXT, choicesIn, joinedPieces, type Piece, type Pieces, startOf } from "./glob.ts";
 import { checkText, refuse, Scanner } from "./scanner.ts";
@@ -120,21 +121,16 @@ export function parseCommandPattern(text: string): CommandPattern {
 }
 
 const MOST_ALTERNATIVES = 64;
-const knownAlternatives = new WeakMap<CommandPattern, readonly CommandPattern[]>();
 
 /** The patterns that its required words' braces stand for; or just itself, if there are none or very many. */
-export function alternativesIn(pattern: CommandPattern): readonly CommandPattern[] {
-  const known = knownAlternatives.get(pattern);
-  if (known) return known;
+export const alternativesIn = remembered((pattern: CommandPattern): readonly CommandPattern[] => {
   let lists: PatternWord[][] = [[]];
   for (const word of pattern.words) {
     const choices = word.kind === "required" ? choicesIn(word.pieces, MOST_ALTERNATIVES / lists.length) : [word.pieces];
     lists = lists.flatMap((start) => (choices ?? []).map((pieces) => [...start, { ...word, pieces }]));
   }
-  const alternatives = lists.length > 1 ? lists.map((words) => ({ ...pattern, words })) : [pattern];
-  knownAlternatives.set(pattern, alternatives);
-  return alternatives;
-}
+  return lists.length > 1 ? lists.map((words) => ({ ...pattern, words })) : [pattern];
+});
 
 /** The word of a pattern that fits just this text. */
 export const asPatternWord = (text: string): string =>

@@ -7,6 +7,7 @@ import * as assert from "uvu/assert";
 import { EXAMPLE_PLACE } from "../../src/judge/examples.ts";
 import { compare, loosens } from "../../src/review/diff/diff.ts";
 import { compareScripts } from "../../src/review/diff/scripts.ts";
+import { reportedSettings } from "../../src/review/diff/setting-scripts.ts";
 import { EMPTY } from "../support/generators.js";
 import { holds, PLACE, rulesc, scratch } from "../support/helpers.js";
 
@@ -24,7 +25,7 @@ function passesGate(before, after) {
     );
     assert.is(loosens(change), change.loosens);
   }
-  const changes = [...deep.scripts, ...(exact.settings ?? [])];
+  const changes = [...deep.scripts, ...reportedSettings(before, after)];
   return exact.complete && deep.complete && !exact.commands.some(loosens) && !changes.some((each) => each.loosens);
 }
 

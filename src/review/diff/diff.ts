@@ -7,7 +7,7 @@ import { type Branch, Search } from "./search.ts";
 import { diffSettings, type SettingChange } from "./settings.ts";
 import { type Shape, Side } from "./side.ts";
 
-/** `undefined` stands for "no rule". */
+/** `undefined` stands for no opinion. */
 export interface Change {
   before: Decision | undefined;
   after: Decision | undefined;
@@ -29,7 +29,7 @@ export interface Region extends Change {
   pattern: PrefixRule["pattern"];
 }
 
-export interface Comparison extends Omit<Diff, "commands"> {
+export interface Comparison extends Omit<Diff, "commands" | "settings"> {
   commands: Region[];
 }
 
@@ -105,17 +105,21 @@ export function compare(old: Policy, current: Policy): Comparison {
   const hosts = [...new Set(sides.flatMap(({ rules }) => rules.networkRules.map(({ host }) => host)))]
     .map((host) => ({ host, before: before.decideHost(host), after: after.decideHost(host) }))
     .filter((change) => change.before !== change.after);
-  const settings = diffSettings(ruleSetOf(partsOf(old)), ruleSetOf(partsOf(current)));
   return {
     commands: commands.sort(byConcern),
     hosts: hosts.sort(byConcern),
-    ...(settings.length > 0 && { settings }),
     complete: search.isComplete,
   };
 }
 
 /** Exactly which commands and hosts change their answer under `decide` and `decideHost`. */
 export function diff(before: Policy, after: Policy): Diff {
-  const comparison = compare(before, after);
-  return { ...comparison, commands: comparison.commands.map(({ pattern: _, ...change }) => change) };
+  const { commands, hosts, complete } = compare(before, after);
+  const settings = diffSettings(ruleSetOf(partsOf(before)), ruleSetOf(partsOf(after)), true);
+  return {
+    commands: commands.map(({ pattern: _, ...change }) => change),
+    hosts,
+    ...(settings.length > 0 && { settings }),
+    complete,
+  };
 }

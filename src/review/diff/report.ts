@@ -81,7 +81,7 @@ export function reportOf(old: Policy, current: Policy): DiffReport {
   const [oldCauses, newCauses] = [hostCausesOf(before), hostCausesOf(after)];
   const { scripts, complete, hasAllLoosenings } = compareScripts(old, current);
   const { commands, hosts } = comparison;
-  const settings = reportedSettings(comparison.settings ?? [], old, current);
+  const settings = reportedSettings(old, current);
   const isLooser = [...commands, ...hosts].some(loosens) || [...scripts, ...settings].some((change) => change.loosens);
   return {
     commands: commands.map((region) => ({

@@ -1,4 +1,5 @@
 // The command, path, host and env rules under which the judge may be looser in one policy than in another.
+import { remembered } from "../../base/remembered.ts";
 import { HARMLESS_ENV, type Knowledge, knowledgeOf } from "../../judge/knowledge.ts";
 import { type Cited, patternsOf } from "../../judge/rules.ts";
 import { ruleSetOf } from "../../runtime/policy.ts";
@@ -7,9 +8,8 @@ import { Commands } from "../inclusion/commands.ts";
 import type { Language } from "../inclusion/language.ts";
 import { HOSTS, VARIABLES } from "../inclusion/names.ts";
 import { PATHS } from "../inclusion/paths.ts";
-import { asCommandRules, asHostRules, type PatternRule } from "../inclusion/rules.ts";
+import { accessOf, asCommandRules, asHostRules, type PatternRule } from "../inclusion/rules.ts";
 import { allowedCommands, commandSamples, hostSamples, pathSamples, type Sampler, variableSamples } from "./samples.ts";
-import { meaningOf } from "./settings.ts";
 import { StandIns, type Uncovered } from "./stand-ins.ts";
 
 export interface RuleSuspect {
@@ -35,6 +35,18 @@ interface Declared {
 
 /** It holds in every policy. */
 const READ_IN_PROJECT: PatternRule = { paths: ["./**"], access: ["read"], decision: "allow" };
+
+/** What a rule says, without why and where. */
+const keyOf = remembered((rule: PatternRule): string =>
+  JSON.stringify([
+    rule.decision,
+    patternsOf(rule),
+    rule.unless,
+    accessOf(rule),
+    "text" in rule && rule.text,
+    "by" in rule && rule.by,
+  ]),
+);
 
 const isAllow = ({ decision }: PatternRule): boolean => decision === "allow";
 
@@ -62,10 +74,10 @@ function* suspectsOfKind<Part>(kind: Kind<Part>, stricter: Declared, looser: Dec
     others: PatternRule[],
     candidates: () => PatternRule[],
   ): Generator<RuleSuspect> {
-    const settled = new Set(others.map(meaningOf));
+    const settled = new Set(others.map(keyOf));
     let standIns: StandIns<Part> | undefined;
     for (const rule of own) {
-      if (settled.size === settled.add(meaningOf(rule)).size) continue;
+      if (settled.size === settled.add(keyOf(rule)).size) continue;
       standIns ??= new StandIns(candidates(), kind.language, new Commands(stricter.knowledge));
       const suspect = (pattern: string, left: readonly Uncovered<Part>[]): RuleSuspect => ({
         cause: { rule, pattern },

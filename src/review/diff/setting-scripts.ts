@@ -1,13 +1,13 @@
 // The changes of settings, each with a script that shows it where one is found.
 import { joinWords } from "../../base/words.ts";
 import { knowledgeOf } from "../../judge/knowledge.ts";
-import { ruleSetOf } from "../../runtime/policy.ts";
+import { partsOf, ruleSetOf } from "../../runtime/policy.ts";
 import { alternativesOf } from "../../runtime/text.ts";
 import type { Policy } from "../../runtime/types.ts";
 import { loosens } from "./diff.ts";
 import { commandIn, variableScript } from "./samples.ts";
 import { type Trial, trialOf } from "./scripts.ts";
-import { EVERY_VARIABLE, type SettingChange } from "./settings.ts";
+import { diffSettings, EVERY_VARIABLE, type SettingChange } from "./settings.ts";
 
 export type ReportedSetting = SettingChange & { witness?: Trial };
 
@@ -16,7 +16,7 @@ const MOST_TRIED = 200;
 
 /** A few commands that start with this text, and that some restriction names. */
 function restrictedCommands(policy: Policy, start: string): string[] {
-  const { prefixRules, commandRules = [] } = ruleSetOf(knowledgeOf(policy).parts);
+  const { prefixRules, commandRules = [] } = ruleSetOf(partsOf(policy));
   const commands: string[] = [];
   for (const rule of [...prefixRules, ...commandRules]) {
     if (rule.decision === "allow") continue;
@@ -49,10 +49,9 @@ function isMadeUpFor({ setting, change, value }: SettingChange, before: Policy, 
   return setting === "shell.public_env" && value !== EVERY_VARIABLE && publicEnv?.has(value) === true;
 }
 
-/** The rules of `.rulesc` files, which `diff` lists as settings, are compared by what they match instead. */
-export function reportedSettings(changes: readonly SettingChange[], before: Policy, after: Policy): ReportedSetting[] {
-  return changes
-    .filter((change) => !change.setting.endsWith("_rule") && !isMadeUpFor(change, before, after))
+export function reportedSettings(before: Policy, after: Policy): ReportedSetting[] {
+  return diffSettings(ruleSetOf(partsOf(before)), ruleSetOf(partsOf(after)), false)
+    .filter((change) => !isMadeUpFor(change, before, after))
     .map((change, at) => {
       const witness = (at < MOST_TRIED ? scriptsFor(change, change.loosens ? before : after) : [])
         .map((script) => trialOf(script, before, after))

@@ -37,7 +37,7 @@ function programsOf({ settings }: RuleSet): string[] {
 type Setting = [setting: string, loosening: Loosening, valuesOf: (rules: RuleSet) => string[]];
 
 /** What a rule says, without why and where. */
-export function meaningOf(rule: Origin & { justification?: string; id?: string }): string {
+function meaningOf(rule: Origin & { justification?: string; id?: string }): string {
   const { source: _source, lintIgnore: _codes, justification: _why, id: _id, ...fields } = rule;
   return JSON.stringify(fields, Object.keys(fields).sort());
 }
@@ -70,11 +70,14 @@ function shieldedIn(rules: RuleSet): string[] {
   });
 }
 
-const SETTINGS: Setting[] = [
+const RULES: Setting[] = [
   ...ruleSettings("command_rule", "commandRules"),
   ...ruleSettings("path_rule", "pathRules"),
   ...ruleSettings("host_rule", "hostRules"),
   ...ruleSettings("env_rule", "envRules"),
+];
+
+const SETTINGS: Setting[] = [
   ["layers", "removed", shieldedIn],
   ["shell.wrappers", "removed", ({ settings }) => settings?.wrappers.map((words) => words.join(" ")) ?? []],
   ["shell.harmless_env", "added", ({ settings }) => settings?.harmlessEnv ?? []],
@@ -85,8 +88,9 @@ const SETTINGS: Setting[] = [
   ["platform", "either", ({ platform }) => [platform]],
 ];
 
-export function diffSettings(before: RuleSet, after: RuleSet): SettingChange[] {
-  return SETTINGS.flatMap(([setting, loosening, valuesOf]) => {
+/** `withRules`: the command, path, host and env rules count as settings too. */
+export function diffSettings(before: RuleSet, after: RuleSet, withRules: boolean): SettingChange[] {
+  return (withRules ? [...RULES, ...SETTINGS] : SETTINGS).flatMap(([setting, loosening, valuesOf]) => {
     const [old, current] = [new Set(valuesOf(before)), new Set(valuesOf(after))];
     const changes = (change: SettingChange["change"], values: Set<string>, others: Set<string>): SettingChange[] =>
       [...values]

@@ -1,4 +1,5 @@
 // One of the two policies of a `diff`, with its rules by first word.
+import { remembered } from "../../base/remembered.ts";
 import { bitOf } from "../../runtime/decisions.ts";
 import { executableKey } from "../../runtime/match/paths.ts";
 import { type PolicyParts, partsOf, ruleSetOf } from "../../runtime/policy.ts";
@@ -15,8 +16,10 @@ export interface Shape {
   pattern: readonly (readonly string[])[];
 }
 
-export const keyOfRule = ({ pattern, decision, canonicalMatching }: PrefixRule): string =>
-  decision + (canonicalMatching ? "~" : "") + JSON.stringify(pattern);
+export const keyOfRule = remembered(
+  ({ pattern, decision, canonicalMatching }: PrefixRule): string =>
+    decision + (canonicalMatching ? "~" : "") + JSON.stringify(pattern),
+);
 
 export class Side {
   readonly rules: RuleSet;

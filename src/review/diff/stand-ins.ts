@@ -84,7 +84,7 @@ export class StandIns<Part> {
   private standInFor(rule: PatternRule, part: Part, access: string, near: PatternRule[]): PatternRule | undefined {
     const { language } = this;
     this.index ??= new TermIndex(this.rules.flatMap((each) => claimsOf(each, language)));
-    return this.index.find(language.termsOf(part), ({ rule: other, part: wide }) => {
+    return this.index.candidatesFor(language.termsOf(part)).find(({ rule: other, part: wide }) => {
       if (!this.counts(other, rule, access) || !language.includes(wide, other.decision, part, rule.decision))
         return false;
       near.push(other);

@@ -12,6 +12,13 @@ export type Terms = readonly (readonly string[])[];
 /** More candidates than this are not tried, which can only lose a finding. */
 const MOST_CANDIDATES = 32;
 const ANY = "*";
+const NONE: readonly never[] = [];
+
+interface Filed<T> {
+  readonly item: T;
+  /** Its places that have no star. */
+  readonly literals: Terms;
+}
 
 /** The names in a glob without braces: `/src/gen*.ts` has `src`, `gen*` and `*.ts`. */
 export function termsInGlob(pieces: Pieces, separator: string): Terms {
@@ -27,7 +34,7 @@ export function termsInGlob(pieces: Pieces, separator: string): Terms {
 }
 
 export class TermIndex<T extends { readonly terms: Terms }> {
-  private readonly shelves = new Map<string, T[]>();
+  private readonly shelves = new Map<string, Filed<T>[]>();
   private readonly startLengths = new Set<number>();
   private readonly endLengths = new Set<number>();
 
@@ -44,19 +51,20 @@ export class TermIndex<T extends { readonly terms: Terms }> {
         rarest = place;
         least = count;
       }
-      for (const term of rarest) this.file(term, item);
+      const literals = item.terms.filter((place) => !place.some((term) => term.includes(ANY)));
+      for (const term of rarest) this.file(term, { item, literals });
     }
   }
 
-  private file(term: string, item: T): void {
+  private file(term: string, item: Filed<T>): void {
     if (this.shelves.get(term)?.length === MOST_CANDIDATES) return;
     addTo(this.shelves, term, item);
     if (term.length > 1 && term.endsWith(ANY)) this.startLengths.add(term.length - 1);
     else if (term.length > 1 && term.startsWith(ANY)) this.endLengths.add(term.length - 1);
   }
 
-  /** The first item that passes `test`, among those whose terms are all met. */
-  find(terms: Terms, test: (item: T) => boolean): T | undefined {
+  /** The items whose terms are all met. */
+  candidatesFor(terms: Terms): T[] {
     const own: string[] = [];
     for (const place of terms) for (const term of place) own.push(term);
     const keys = [...own, ANY];
@@ -64,12 +72,11 @@ export class TermIndex<T extends { readonly terms: Terms }> {
       for (const length of this.startLengths) if (length <= term.length) keys.push(term.slice(0, length) + ANY);
       for (const length of this.endLengths) if (length <= term.length) keys.push(ANY + term.slice(-length));
     }
-    const isMet = (place: readonly string[]): boolean => place.some((term) => term.includes(ANY) || own.includes(term));
-    for (const key of keys) {
-      const shelf = this.shelves.get(key);
-      const found = shelf?.find((item) => item.terms.every(isMet) && test(item));
-      if (found) return found;
-    }
-    return undefined;
+    const isOwn = (term: string): boolean => own.includes(term);
+    const isMet = (place: readonly string[]): boolean => place.some(isOwn);
+    const found: T[] = [];
+    for (const key of keys)
+      for (const { item, literals } of this.shelves.get(key) ?? NONE) if (literals.every(isMet)) found.push(item);
+    return found;
   }
 }

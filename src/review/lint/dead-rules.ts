@@ -4,6 +4,7 @@
 // exceptions. Beside `command_rule("git push", "prompt")`, the allow `git {push,pull} ...` is alive through `pull`, and
 // `git push origin ...` never decides. All that is reported can go at once, since nothing is reported on the strength of
 // a rule that was reported as redundant before it.
+import { remembered } from "../../base/remembered.ts";
 import { patternsOf } from "../../judge/rules.ts";
 import { bitOf } from "../../runtime/decisions.ts";
 import type { Origin } from "../../runtime/types.ts";
@@ -27,6 +28,7 @@ class Search<Part> {
   private readonly claims = new Map<PatternRule, Claim<Part>[]>();
   private readonly index: TermIndex<Claim<Part>>;
   private readonly exceptions = new Map<string, readonly Part[]>();
+  private readonly candidatesFor = remembered(({ terms }: Claim<Part>) => this.index.candidatesFor(terms));
   private readonly gone = new Set<Origin>();
 
   constructor(rules: readonly PatternRule[], language: Language<Part>, report: Report) {
@@ -68,8 +70,7 @@ class Search<Part> {
     const covers: Claim<Part>[] = [];
     for (const claim of claims) {
       for (const access of accessOf(claim.rule)) {
-        const cover = this.index.find(
-          claim.terms,
+        const cover = this.candidatesFor(claim).find(
           (other) =>
             other.rule !== claim.rule &&
             counts(other.rule) &&

@@ -65,9 +65,10 @@ function neighboursOf(command: Argv, policy: Policy): PrefixRule[] | undefined {
   if (rules.length <= MANY) return undefined;
   const index = indexes.get(rules) ?? new TermIndex(rules.map((rule) => ({ rule, terms: operandsIn(rule.pattern) })));
   indexes.set(rules, index);
-  const found: PrefixRule[] = [];
-  index.find(operandsIn([...command]), ({ rule }) => found.push(rule) >= MANY);
-  return found;
+  return index
+    .candidatesFor(operandsIn([...command]))
+    .slice(0, MANY)
+    .map(({ rule }) => rule);
 }
 
 export function checkSynonyms(rule: PrefixRule, policy: Policy, report: Report): void {
