@@ -67,6 +67,8 @@ function entryOfRegion(region: DiffReport["commands"][number]): Entry {
 
 function entryOfScript(change: ReportedScript): Entry {
   if (change.isCertain) return entryOf(change, change.script);
+  if (change.fetch)
+    return entryOf({ ...change, ...change.fetch }, `host ${change.fetch.host}`, [["for an agent's fetch tool"]]);
   const details: Detail[] = [["this script keeps its answer, but a change to others like it could not be ruled out"]];
   return { ...entryOf(change, change.script, details), isLooser: change.loosens, answers: undefined };
 }

@@ -54,7 +54,7 @@ function json(report: DiffReport): void {
     ...report,
     commands: commands.map((region) => withDirection({ ...region, judged: withNulls(region.judged) })),
     hosts: hosts.map(withDirection),
-    scripts: scripts.map(withDirection),
+    scripts: scripts.map((change) => withDirection({ ...change, fetch: change.fetch && withNulls(change.fetch) })),
     settings: settings.map((change) => ({ ...change, witness: change.witness && withNulls(change.witness) })),
     history: history && { ...history, changes: history.changes.map(withNulls) },
   });

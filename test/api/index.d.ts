@@ -59,7 +59,7 @@ interface DeepDiff {
     /** `false`: the budget ran out, and there may be more changes than these. */
     complete: boolean;
 }
-/** `undefined` stands for "no rule". */
+/** `undefined` stands for no opinion. */
 interface Change {
     before: Decision | undefined;
     after: Decision | undefined;

@@ -92,6 +92,12 @@ test("a long list is cut to fit a comment, and very many new restrictions pass t
   assert.match(comment, /^- and \d+ more$/m);
 });
 
+test("a host rule that no allowed command uses is shown for the fetch tool", () => {
+  const allowing = (hosts) => `host_rule(${JSON.stringify(hosts)}, "allow")`;
+  const { stdout } = diff("", { "old.rulesc": allowing(["a.test"]), "new.rulesc": allowing(["a.test", "b.test"]) });
+  assert.match(stdout, "  no opinion -> allow  host b.test\n      for an agent's fetch tool\n");
+});
+
 test("a setting has its script, unless a rule makes up for it", () => {
   const changed = (toml, added = "") => {
     const rules = 'command_rule("zork a", "forbidden")\ncommand_rule("ls", "allow")\n';

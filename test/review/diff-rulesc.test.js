@@ -217,6 +217,7 @@ const LOOSENINGS = [
     command("npm run test:* ...", "allow"),
     "no opinion -> allow  npm run test:a",
   ],
+  [command("ls -la", "allow"), command("ls ...", "allow"), "no opinion -> allow  ls"],
   [command("make test ...", "allow"), command("make ...", "allow"), "no opinion -> allow  make"],
   [command("zork ...", "allow", 'unless = "zork a"'), command("zork ...", "allow"), "no opinion -> allow  zork a"],
   [path("~/.ssh/**", "forbidden"), path("~/.ssh/id_rsa", "forbidden"), "forbidden -> no opinion  cat ~/.ssh/a"],
@@ -288,6 +289,20 @@ test("two regular expressions are not compared, so either way may loosen", () =>
   const [narrow, wide] = ["drop", "drop|truncate"].map((text) => command("psql", "prompt", `text = "${text}"`));
   for (const result of [between(narrow, wide), between(wide, narrow)])
     assert.equal([result.changes, result.mayLoosen], [[], true]);
+});
+
+test("a loosening that only an unknown word shows is not passed", () => {
+  for (const [old, current, script] of [
+    ["rm a", "rm a a", 'rm "$x"'],
+    ["sed -n p", "sed * p", 'sed -n "$x"'],
+  ]) {
+    const pair = [old, current].map((pattern) => rulescPolicyOf(command(pattern, "prompt")));
+    assert.equal(
+      pair.map((policy) => judge(policy, script).decision),
+      ["prompt", undefined],
+    );
+    assert.ok(deepDiff(...pair).mayLoosen, current);
+  }
 });
 
 test("packs are compared by their rules", () => {

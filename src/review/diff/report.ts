@@ -2,12 +2,13 @@
 import { joinWords } from "../../base/words.ts";
 import { assess } from "../../judge/assess.ts";
 import { EXAMPLE_PLACE } from "../../judge/examples.ts";
+import { ruleOnHost } from "../../judge/fetch.ts";
 import { type Cited, idOf, isPrefixRule, kindOf, patternOf } from "../../judge/rules.ts";
 import type { RuleKind } from "../../judge/types.ts";
 import { executableKey, resolveProgram } from "../../runtime/match/paths.ts";
 import { partsOf } from "../../runtime/policy.ts";
 import type { Argv, HostExecutable, Policy, PrefixRule, SourceLine } from "../../runtime/types.ts";
-import { type Comparison, compare, loosens, type Region } from "./diff.ts";
+import { type Change, type Comparison, compare, loosens, type Region } from "./diff.ts";
 import type { PastReport } from "./past.ts";
 import { compareScripts, type ScriptChange, type Trial, trialOf } from "./scripts.ts";
 import { type ReportedSetting, reportedSettings } from "./setting-scripts.ts";
@@ -41,7 +42,21 @@ function hostCausesOf(policy: Policy): (host: string) => Cause[] {
   return (host) => deciding.get(host) ?? [];
 }
 
-export type ReportedScript = Omit<ScriptChange, "cause" | "causeIsIn"> & Causes;
+export interface ReportedScript extends Omit<ScriptChange, "cause" | "causeIsIn">, Causes {
+  /** Where no script shows the change of a host rule, an agent's fetch tool may. */
+  fetch?: Change & { host: string };
+}
+
+function fetchFor(
+  { cause, isCertain, loosens: isLooser }: ScriptChange,
+  old: Policy,
+  current: Policy,
+): ReportedScript["fetch"] {
+  if (isCertain || !("rule" in cause) || !("hosts" in cause.rule)) return undefined;
+  const host = patternOf(cause).replace("*", "zq");
+  const [before, after] = [old, current].map((policy) => ruleOnHost(policy, host).decision);
+  return before !== after && loosens({ before, after }) === isLooser ? { host, before, after } : undefined;
+}
 
 export interface DiffReport {
   /** By Codex's matching. `judged` is what the deep reading makes of the example. */
@@ -65,14 +80,21 @@ function causeOf(cause: Cited | HostExecutable): Cause {
     : { kind: kindOf(rule), text: patternOf(cause), id: idOf(rule), source };
 }
 
-function withCause({ cause, causeIsIn, ...change }: ScriptChange, before: Policy, after: Policy): ReportedScript {
+function withCause(whole: ScriptChange, before: Policy, after: Policy): ReportedScript {
+  const { cause, causeIsIn, ...change } = whole;
+  const fetch = fetchFor(whole, before, after);
   const causesIn = (side: typeof causeIsIn, policy: Policy): Cause[] => {
     if (side === causeIsIn) return [causeOf(cause)];
     const isStopped = change.isCertain && (change[side] ?? "allow") !== "allow";
     const { rule, pattern } = (isStopped && assess(policy, change.script, EXAMPLE_PLACE).deciding?.finding) || {};
     return rule ? [causeOf({ rule, pattern })] : [];
   };
-  return { ...change, rulesBefore: causesIn("before", before), rulesAfter: causesIn("after", after) };
+  return {
+    ...change,
+    ...(fetch && { fetch }),
+    rulesBefore: causesIn("before", before),
+    rulesAfter: causesIn("after", after),
+  };
 }
 
 export function reportOf(old: Policy, current: Policy): DiffReport {

@@ -40,6 +40,15 @@ function isPlainOperand(word: PatternWord, position: number, syntax: Syntax): bo
     });
 }
 
+/** As `-la` is for `ls`, which any rule for it allows. */
+function isHarmlessBundle({ pieces }: PatternWord, syntax: Syntax): boolean {
+  const [, letters] = /^-([A-Za-z]+)$/.exec(literalOf(pieces) ?? "") ?? [];
+  const takesAny = syntax.entry.complete === true && syntax.inherited("any_option") === true;
+  const isHarmless = (letter: string): boolean =>
+    (syntax.option(`-${letter}`)?.arity ?? (takesAny && "flag")) === "flag";
+  return syntax.bundles === true && letters !== undefined && [...letters].every(isHarmless);
+}
+
 /** After a word that leaves the reading open, nothing is known of the rest. */
 function readingsOf(words: readonly PatternWord[], program: Syntax): Reading[] {
   let syntax: Syntax | undefined = program;
@@ -54,7 +63,7 @@ function readingsOf(words: readonly PatternWord[], program: Syntax): Reading[] {
       const [name = "", attached] = startOf(word.pieces).split("=");
       const spec = attached !== undefined || word.pieces.length === 1 ? here.option(name) : undefined;
       if (!spec) syntax = undefined;
-      if (!spec) return UNKNOWN;
+      if (!spec) return { as: "unknown", isPlain: isHarmlessBundle(word, here) };
       const hasOtherRoles = here.variants().some(({ when }) => spec.names.some((each) => when.roles?.[each]));
       const isPlain = spec.roles.every(isPlainRole) && !hasOtherRoles;
       if (spec.arity === "value" && attached === undefined) values = spec.roles.map(() => ({ as: "value", isPlain }));

@@ -66,6 +66,15 @@ function readsAsWidely(wide: Condition, narrow: Condition): boolean {
   return guessesOf(wide).every((guess) => theirs.includes(guess));
 }
 
+/** Each needs one of its own, since a word that is not known can be one path or long option, and not two. */
+function pairsOff<T>(wanted: readonly T[], given: readonly T[], includes: (wide: T, narrow: T) => boolean): boolean {
+  const left = [...given];
+  return wanted.every((each) => {
+    const at = left.findIndex((other) => includes(each, other));
+    return at >= 0 && left.splice(at, 1);
+  });
+}
+
 /** A command that may meet `narrow` may meet `wide`, which is open. `use` is that of `narrow`; if it forbids, so does certainty. */
 export function implies(narrow: Condition, wide: Condition, program: Syntax, use: Use): boolean {
   const syntaxes = syntaxesOf(narrow, program);
@@ -83,8 +92,8 @@ export function implies(narrow: Condition, wide: Condition, program: Syntax, use
     (use !== "forbidden" || asksNothing || readsAsWidely(narrow, wide)) &&
     (wide.detour ?? narrow.detour) === narrow.detour &&
     aligns(wide.operands, narrow.operands, { includes, mayLack: () => true, admitsRest: () => true }) &&
-    wide.paths.every((path) => paths.some((other) => isSameGlob(piecesOf(path), piecesOf(other)))) &&
-    wide.options.every((option) => narrow.options.some((other) => optionIncludes(option, other, syntaxes)))
+    pairsOff(wide.paths, paths, (path, other) => isSameGlob(piecesOf(path), piecesOf(other))) &&
+    pairsOff(wide.options, narrow.options, (option, other) => optionIncludes(option, other, syntaxes))
   );
 }
 
