@@ -256,6 +256,11 @@ test("a rule that seems stricter can be looser", () => {
     [path("./.env", "forbidden"), path("**/.env", "forbidden"), "forbidden -> no opinion  grep -r a ."],
     [path("~/.ssh/**", "prompt"), path("~/**", "prompt"), 'prompt -> no opinion  cat "$a"/.ssh/a'],
     [command("make ...", "allow"), command("make CC=x ...", "allow"), "no opinion -> allow  make CC=x"],
+    [
+      command("git status ...", "allow"),
+      `${command("git status ...", "allow")}\nhost_executable("git", ["/tmp/git"])`,
+      "no opinion -> allow  /tmp/git status",
+    ],
     ["", command("ls", "allow").replace("command", "host"), "no opinion -> allow  true < a"],
   ]) {
     const { changes, mayLoosen } = between(old, current);
@@ -291,14 +296,15 @@ test("two regular expressions are not compared, so either way may loosen", () =>
     assert.equal([result.changes, result.mayLoosen], [[], true]);
 });
 
-test("a loosening that only an unknown word shows is not passed", () => {
-  for (const [old, current, script] of [
+test("a loosening that only an unknown word or a cmdlet shows is not passed", () => {
+  for (const [old, current, script, shell = "bash"] of [
+    ["rm -r", "rm --recursive", "Remove-Item -Recurse a", "powershell"],
     ["rm a", "rm a a", 'rm "$x"'],
     ["sed -n p", "sed * p", 'sed -n "$x"'],
   ]) {
     const pair = [old, current].map((pattern) => rulescPolicyOf(command(pattern, "prompt")));
     assert.equal(
-      pair.map((policy) => judge(policy, script).decision),
+      pair.map((policy) => judge(policy, script, { shell }).decision),
       ["prompt", undefined],
     );
     assert.ok(deepDiff(...pair).mayLoosen, current);

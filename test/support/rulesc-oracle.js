@@ -64,6 +64,10 @@ function matches(rule, command) {
 export function oracle(rules, command) {
   const found = rules.filter((rule) => rule.decision !== "allow" && matches(rule, command));
   if (found.length > 0) return strictest(found.map(({ decision }) => decision));
+  // An operand or a value of a program that the catalog lacks may be a path that it reads.
+  const guesses = /^(?:ship|zap)$/.test(command.program) ? [...command.operands, ...command.options] : [];
+  const effects = guesses.map((word) => ({ kind: "read", target: `${PROJECT}/${word.replace(/^.*=/, "")}` }));
+  if (rules.some((rule) => rule.paths && rule.decision !== "allow" && matches(rule, { effects }))) return "prompt";
   const allowing = rules.filter(({ decision }) => decision === "allow");
   const isProved = (effect) =>
     effect.kind === "$read" ||

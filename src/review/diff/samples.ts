@@ -47,10 +47,12 @@ const exceptionsOf = ({ near }: Uncovered<unknown>): string[] => [
   ...new Set(near.flatMap(({ unless = [] }) => unless)),
 ];
 
-function wordsOf({ program, words }: CommandPattern, filler = "a", also?: PatternWord): string[] {
+export function argvIn({ program, words }: CommandPattern, filler = "a", also?: PatternWord): string[] {
   const given = words.filter((word) => word.kind === "required" || word === also);
-  return [program, ...given.map(({ pieces }) => pieces)].map((pieces) => asWord(filled(pieces, filler)));
+  return [program, ...given.map(({ pieces }) => pieces)].map((pieces) => filled(pieces, filler));
 }
+
+const wordsOf = (...given: Parameters<typeof argvIn>): string[] => argvIn(...given).map(asWord);
 
 export const commandIn = (pattern: string): string => wordsOf(parseCommandPattern(pattern)).join(" ");
 

@@ -53,7 +53,7 @@ function unindexedRulesIn(policy: Policy): number {
 function* suspectsIn(stricter: Policy, looser: Policy, search: Search) {
   const [old, current] = [stricter.codexPart(), looser.codexPart()];
   const isShownExactly = (argv: Argv): boolean => loosens({ before: old.decide(argv), after: current.decide(argv) });
-  for (const { commands, cause, side } of suspectsOf(old, current, search.spend)) {
+  for (const { commands, cause, side } of suspectsOf(stricter, looser, search.spend)) {
     if (commands.some(isShownExactly)) continue;
     yield {
       scripts: commands.map(joinWords),

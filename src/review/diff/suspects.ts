@@ -24,7 +24,9 @@ import { alternativesOf } from "../../runtime/text.ts";
 import type { Argv, HostExecutable, Policy, PrefixRule } from "../../runtime/types.ts";
 import { isBuiltin, NO_OPS } from "../../script/builtins.ts";
 import { type Cover, uncoveredCorner } from "../coverage.ts";
+import { globIncludes } from "../inclusion/language.ts";
 import { addTo } from "../spellings.ts";
+import { argvIn } from "./samples.ts";
 import { keyOfRule } from "./side.ts";
 
 export interface Suspect {
@@ -136,6 +138,14 @@ function* suspectRules(side: Suspect["side"], own: PrefixRule[], others: PrefixR
   }
 }
 
+/** At least one list, if any command rule may allow the program under one of its names. */
+function argumentsAllowedByPatterns(key: string, { catalog, rulebook }: Knowledge): Argv[] {
+  const rules = catalog.program(key).family.flatMap((name) => rulebook.commandsOn(name).allowing);
+  const patterns = rules.flatMap(({ patterns }) => patterns.all());
+  const own = patterns.filter(({ program }) => globIncludes(program, [key], true));
+  return (own.length > 0 ? own : patterns).slice(0, 8).map((pattern) => argvIn(pattern).slice(1));
+}
+
 function* suspectPaths(allowRules: readonly PrefixRule[], { stricter, looser, spend }: Pair): Generator<Suspect> {
   const [old, current] = [stricter.parts.matcher.executables, looser.parts.matcher.executables];
   const byProgram = new Map<string, Argv[]>();
@@ -149,7 +159,11 @@ function* suspectPaths(allowRules: readonly PrefixRule[], { stricter, looser, sp
       NO_OPS.has(key) ||
       OUTERMOST_SHELL.test(key) ||
       looser.catalog.program(key).syntax.entry.transparent !== undefined;
-    const tails = [...(byProgram.get(key)?.slice(0, 8) ?? []), ...(needsNoRule ? SAMPLE_ARGUMENTS : [])];
+    const tails = [
+      ...(byProgram.get(key)?.slice(0, 8) ?? []),
+      ...argumentsAllowedByPatterns(key, looser),
+      ...(needsNoRule ? SAMPLE_ARGUMENTS : []),
+    ];
     const declared = current.get(name);
     spend(1 + (declared?.paths.length ?? 0));
     // Without a list, the name is trusted in the system's folders.

@@ -20,6 +20,21 @@ export interface CommandPart {
   readonly key: string | undefined;
 }
 
+const SHELLS = ["powershell", "cmd"] as const;
+
+/** PowerShell does not run a cmdlet with a parameter that it lacks, such as `-rf`. */
+function refuses(syntax: Syntax, { words }: CommandPattern): boolean {
+  const lacks = (text: string): boolean =>
+    !syntax.optionNames().some((name) => name.toLowerCase().startsWith(text.toLowerCase()));
+  return (
+    syntax.style === "cmdlet" &&
+    words.some(
+      ({ pieces, kind }) =>
+        kind === "required" && /^-[A-Za-z]+$/.test(literalOf(pieces) ?? "") && lacks(literalOf(pieces) ?? ""),
+    )
+  );
+}
+
 export class Commands implements Language<CommandPart> {
   readonly exceptionsRaiseDoubts = false;
   private readonly knowledge: Knowledge;
@@ -85,6 +100,23 @@ export class Commands implements Language<CommandPart> {
     const isSameProgram = isSameGlob(wide.head, narrow.head);
     if (!isSameProgram && (key === undefined || mayBePath(wide.head) || !globIncludes(wide.head, narrow.head)))
       return false;
+    if (tightens(wideUse) && (wide.pattern.text === narrow.pattern.text || wide.pattern.words.length === 0))
+      return true;
+    return this.readersOf(narrow).every((reader) =>
+      this.includesAs(wide, wideUse, { ...narrow, key: reader }, narrowUse),
+    );
+  }
+
+  /** The keys by whose syntax it is read: `rm -r` is also about `Remove-Item -Recurse`, which `rm --recursive` is not. */
+  private readersOf({ key, pattern }: CommandPart): (string | undefined)[] {
+    if (key === undefined) return [key];
+    const { catalog } = this.knowledge;
+    const builtins = SHELLS.flatMap((shell) => catalog.builtinNamed(shell, key) ?? []);
+    return [key, ...builtins.filter((builtin) => !refuses(catalog.program(builtin).syntax, pattern))];
+  }
+
+  private includesAs(wide: CommandPart, wideUse: Use, narrow: CommandPart, narrowUse: Use): boolean {
+    const { key } = narrow;
     if (!tightens(wideUse)) {
       const program = this.syntaxOf(narrow);
       const isSpecial = key === undefined || isBuiltin(key) || this.knowledge.declaredWrappers(key).length > 0;
@@ -95,8 +127,7 @@ export class Commands implements Language<CommandPart> {
           wideUse === "exception" ? "none" : isSpecial ? "all" : program === UNKNOWN_PROGRAM ? "none" : "by-role",
       });
     }
-    if (wide.pattern.text === narrow.pattern.text) return true;
-    if (key === undefined) return wide.pattern.words.length === 0;
+    if (key === undefined) return false;
     const [outer, inner] = [this.branches(wide, key, false), this.branches(narrow, key, narrowUse === "allow")];
     const [syntax, isCertain] = [this.syntaxOf(narrow), narrowUse === "forbidden"];
     return (
