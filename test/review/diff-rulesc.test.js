@@ -86,7 +86,10 @@ const UNIVERSES = [
     builtin: "env_rule",
     pattern: pick(...NAMES),
     extras: () => fc.record({ access: some(pick("read", "set")) }),
-    scripts: ["env", ...words("A B C AB AXB XB AX").flatMap((name) => [`${name}=1 true`, `true "$${name}"`])],
+    scripts: [
+      "env",
+      ...words("A B C AB AXB XB AX").flatMap((name) => [`${name}=1 true`, `env -u ${name} true`, `true "$${name}"`]),
+    ],
   },
 ];
 
@@ -260,6 +263,11 @@ test("a rule that seems stricter can be looser", () => {
       command("git status ...", "allow"),
       `${command("git status ...", "allow")}\nhost_executable("git", ["/tmp/git"])`,
       "no opinion -> allow  /tmp/git status",
+    ],
+    [
+      variable("APP", "prompt"),
+      `${variable("APP", "prompt")}\nenv_rule("APP", "allow", access = "set")`,
+      "no opinion -> allow  env -u APP true",
     ],
     ["", command("ls", "allow").replace("command", "host"), "no opinion -> allow  true < a"],
   ]) {

@@ -1,9 +1,9 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { holds, testIf } from "../support/helpers.js";
+import { holds } from "../support/helpers.js";
 import { geminiPolicy, imported } from "../support/imports.js";
 import { machineWith } from "../support/machine.js";
 
@@ -310,20 +310,18 @@ test("a fault is reported with its file and line", () => {
   assert.equal([status, /cannot read this.*missing\.json/s.test(stderr)], [1, true]);
 });
 
-const CORPUS = process.env.RULESC_NATIVE_CORPUS ?? "";
+// Other people's settings cannot be committed, so this runs only where a folder of them is named.
+const CORPUS = process.env.RULESC_NATIVE_CORPUS;
 
-testIf(existsSync(CORPUS), "RULESC_NATIVE_CORPUS, a folder of real settings")(
-  "real files import, and lose no deny",
-  () => {
-    for (const name of readdirSync(CORPUS).filter((each) => /\.(?:jsonc?|toml)$/.test(each))) {
-      const { accounts } = imported({ [name]: readFileSync(join(CORPUS, name), "utf8") });
-      assert.ok(accounts.length > 0, name);
-      assert.equal(
-        accounts.filter(({ entry, outcome }) => entry.decision === "forbidden" && outcome === "left out"),
-        [],
-      );
-    }
-  },
-);
+for (const name of CORPUS ? readdirSync(CORPUS).filter((each) => /\.(?:jsonc?|toml)$/.test(each)) : []) {
+  test(`${name} imports, and loses no deny`, () => {
+    const { accounts } = imported({ [name]: readFileSync(join(CORPUS, name), "utf8") });
+    assert.ok(accounts.length > 0);
+    assert.equal(
+      accounts.filter(({ entry, outcome }) => entry.decision === "forbidden" && outcome === "left out"),
+      [],
+    );
+  });
+}
 
 test.run();

@@ -143,8 +143,9 @@ export const variableScript = (name: string, access: string): string =>
   access === "set" ? `${name}=a true` : `true "$${name}"`;
 
 export const variableSamples: Sampler<Pieces> = function* (uncovered) {
-  for (const name of namesIn(uncovered, parseNamePattern, ["A", "ZQ"])) yield variableScript(name, uncovered.access);
-  if (uncovered.access === "read") yield "env";
+  const names = namesIn(uncovered, parseNamePattern, ["A", "ZQ"]);
+  for (const name of names) yield variableScript(name, uncovered.access);
+  yield uncovered.access === "read" ? "env" : `env -u ${names[0]} true`;
 };
 
 const MOST_CARRIERS = 16;

@@ -76,9 +76,10 @@ export class StandIns<Part> {
   }
 
   private counts(other: PatternRule, rule: PatternRule, access: string): boolean {
-    // No restriction catches the listing of names, which an allow of reading covers.
-    const isListing = "paths" in rule && access === "read" && rule.decision === "allow" && other.decision !== "allow";
-    return bitOf(other.decision) >= bitOf(rule.decision) && holdsFor(other, access) && !isListing;
+    // An allow also covers the listing of names, or the unsetting of a variable, which no restriction catches.
+    const coversMore =
+      rule.decision === "allow" && other.decision !== "allow" && access === ("paths" in rule ? "read" : "set");
+    return bitOf(other.decision) >= bitOf(rule.decision) && holdsFor(other, access) && !coversMore;
   }
 
   private standInFor(rule: PatternRule, part: Part, access: string, near: PatternRule[]): PatternRule | undefined {
