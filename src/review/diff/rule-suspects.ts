@@ -59,54 +59,55 @@ const allowsOfVariables = ({ settings }: RuleSet): PatternRule[] => [
   { names: settings?.publicEnv ?? ["*"], access: ["read"], decision: "allow" },
 ];
 
-function* suspectsOfKind<Part>(kind: Kind<Part>, stricter: Declared, looser: Declared): Generator<RuleSuspect> {
-  const [old, current]: PatternRule[][] = [stricter.rules[kind.list] ?? [], looser.rules[kind.list] ?? []];
-  if (!old || !current || old.length + current.length === 0) return;
-  let carriers: string[] | undefined;
-  const allowed = (): string[] => (carriers ??= allowedCommands(looser.rules.commandRules ?? []));
-  const restrictions = (): PatternRule[] =>
-    [...current, ...kind.others(looser.rules, looser.knowledge)].filter((rule) => !isAllow(rule));
-  const allows = (): PatternRule[] => [...old, ...kind.others(stricter.rules, stricter.knowledge)].filter(isAllow);
+/** A pack's rule can have dozens of patterns, and its id says more than a script for each. */
+const isWholeOfPack = (rule: PatternRule, others: readonly PatternRule[]): boolean =>
+  rule.id !== undefined && rule.lintIgnore?.includes("*") === true && !others.some(({ id }) => id === rule.id);
 
-  function* oneSide(
-    side: RuleSuspect["side"],
-    own: PatternRule[],
-    others: PatternRule[],
-    candidates: () => PatternRule[],
-  ): Generator<RuleSuspect> {
-    const settled = new Set(others.map(keyOf));
+/** The patterns of a rule that are not stood in for, each with what is left of it. */
+function* leftOf<Part>(
+  rule: PatternRule,
+  standIns: StandIns<Part>,
+  language: Language<Part>,
+): Generator<[pattern: string, left: Uncovered<Part>[]]> {
+  const used = new Set<PatternRule>();
+  let isCovered = true;
+  for (const pattern of patternsOf(rule)) {
+    const left = [...standIns.uncoveredIn(rule, pattern, used)];
+    isCovered &&= left.length === 0;
+    if (left.length > 0) yield [pattern, left];
+  }
+  const [first = ""] = patternsOf(rule);
+  if (isCovered && used.size > 1 && provesJointly(rule))
+    yield [first, language.partsOf(first).map((part) => ({ part, access: "read", near: [] }))];
+}
+
+function* suspectsOfKind<Part>(
+  { list, language, samples, others }: Kind<Part>,
+  stricter: Declared,
+  looser: Declared,
+): Generator<RuleSuspect> {
+  const old: PatternRule[] = stricter.rules[list] ?? [];
+  const current: PatternRule[] = looser.rules[list] ?? [];
+  const allowed = (): string[] => allowedCommands(looser.rules.commandRules ?? []);
+  const restrictions = (): PatternRule[] =>
+    [...current, ...others(looser.rules, looser.knowledge)].filter((rule) => !isAllow(rule));
+  const allows = (): PatternRule[] => [...old, ...others(stricter.rules, stricter.knowledge)].filter(isAllow);
+  const sides = [
+    { side: "stricter", own: old.filter((rule) => !isAllow(rule)), theirs: current, candidates: restrictions },
+    { side: "looser", own: current.filter(isAllow), theirs: old, candidates: () => [...allows(), ...restrictions()] },
+  ] as const;
+  for (const { side, own, theirs, candidates } of sides) {
+    const settled = new Set(theirs.map(keyOf));
     let standIns: StandIns<Part> | undefined;
     for (const rule of own) {
       if (settled.size === settled.add(keyOf(rule)).size) continue;
-      standIns ??= new StandIns(candidates(), kind.language, new Commands(stricter.knowledge));
-      const suspect = (pattern: string, left: readonly Uncovered<Part>[]): RuleSuspect => ({
-        cause: { rule, pattern },
-        side,
-        scripts: inTurns(left.map((each) => kind.samples(each, rule, allowed))),
-      });
-      const used = new Set<PatternRule>();
-      let isCovered = true;
-      for (const pattern of patternsOf(rule)) {
-        const left = [...standIns.uncoveredIn(rule, pattern, used)];
-        isCovered &&= left.length === 0;
-        if (left.length > 0) yield suspect(pattern, left);
+      standIns ??= new StandIns(candidates(), language, new Commands(stricter.knowledge));
+      for (const [pattern, left] of leftOf(rule, standIns, language)) {
+        yield { cause: { rule, pattern }, side, scripts: inTurns(left.map((each) => samples(each, rule, allowed))) };
+        if (isWholeOfPack(rule, theirs)) break;
       }
-      if (!isCovered || !provesJointly(rule) || used.size < 2) continue;
-      const [pattern = ""] = patternsOf(rule);
-      yield suspect(
-        pattern,
-        kind.language.partsOf(pattern).map((part) => ({ part, access: "read", near: [] })),
-      );
     }
   }
-
-  yield* oneSide(
-    "stricter",
-    old.filter((rule) => !isAllow(rule)),
-    current,
-    restrictions,
-  );
-  yield* oneSide("looser", current.filter(isAllow), old, () => [...allows(), ...restrictions()]);
 }
 
 /** The first of each, then the second of each, and so on. */

@@ -2,8 +2,8 @@
 import { joinWords } from "../../base/words.ts";
 import { assess } from "../../judge/assess.ts";
 import { EXAMPLE_PLACE } from "../../judge/examples.ts";
-import { knowledgeOf } from "../../judge/knowledge.ts";
 import type { Cited } from "../../judge/rules.ts";
+import { partsOf, ruleSetOf } from "../../runtime/policy.ts";
 import type { Argv, HostExecutable, Policy } from "../../runtime/types.ts";
 import { type Change, loosens } from "./diff.ts";
 import { ruleSuspectsOf } from "./rule-suspects.ts";
@@ -32,7 +32,6 @@ export interface ScriptComparison {
 const BUDGET = 10_000_000;
 const TRIAL_COST = 500;
 const PATTERN_TRIAL_COST = 2500;
-const COST_OF_A_RULE = 8;
 const MOST_TRIALS = 96;
 
 export const trialOf = (script: string, before: Policy, after: Policy): Trial => ({
@@ -41,13 +40,10 @@ export const trialOf = (script: string, before: Policy, after: Policy): Trial =>
   after: assess(after, script, EXAMPLE_PLACE).decision,
 });
 
-/** These have no index, so a trial is held against each. */
-function unindexedRulesIn(policy: Policy): number {
-  const { paths, hosts, variables } = knowledgeOf(policy).rulebook;
-  return [paths, hosts, variables].reduce(
-    (sum, { allowing, restricting }) => sum + allowing.length + restricting.length,
-    0,
-  );
+/** A trial is held against each path, host and env rule, and against the command rules for its program. */
+function weightOf(policy: Policy): number {
+  const { commandRules = [], pathRules = [], hostRules = [], envRules = [] } = ruleSetOf(partsOf(policy));
+  return 2 * commandRules.length + 8 * (pathRules.length + hostRules.length + envRules.length);
 }
 
 function* suspectsIn(stricter: Policy, looser: Policy, search: Search) {
@@ -62,7 +58,7 @@ function* suspectsIn(stricter: Policy, looser: Policy, search: Search) {
       cost: TRIAL_COST,
     };
   }
-  const cost = PATTERN_TRIAL_COST + COST_OF_A_RULE * (unindexedRulesIn(stricter) + unindexedRulesIn(looser));
+  const cost = PATTERN_TRIAL_COST + weightOf(stricter) + weightOf(looser);
   for (const suspect of ruleSuspectsOf(stricter, looser)) yield { ...suspect, cost };
 }
 
