@@ -319,6 +319,15 @@ test("a loosening that only an unknown word or a cmdlet shows is not passed", ()
   }
 });
 
+test("a subcommand's option that may also stand before it is not taken to be allowed already", () => {
+  const pair = ["uv ...", "uv run -q --with ..."].map((pattern) => rulescPolicyOf(command(pattern, "allow")));
+  assert.equal(
+    pair.map((policy) => judge(policy, "uv --with -q run").decision),
+    [undefined, "allow"],
+  );
+  assert.ok(deepDiff(...pair).mayLoosen);
+});
+
 test("packs are compared by their rules", () => {
   assert.not.ok(between('use("git")', 'use("git")\nuse("secrets")').mayLoosen);
   assert.ok(between('use("recommended")', 'use("develop")').changes.some(({ after }) => after === "allow"));

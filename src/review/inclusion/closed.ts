@@ -40,6 +40,12 @@ function isPlainOperand(word: PatternWord, position: number, syntax: Syntax): bo
     });
 }
 
+/** A subcommand's option may also stand before it, where only a pattern that spells it admits it. */
+const isListedThroughout = (name: string, { parent }: Syntax): boolean =>
+  !parent ||
+  parent.entry.options_end === "subcommand" ||
+  (parent.option(name) !== undefined && isListedThroughout(name, parent));
+
 /** As `-la` is for `ls`, which any rule for it allows. */
 function isHarmlessBundle({ pieces }: PatternWord, syntax: Syntax): boolean {
   const [, letters] = /^-([A-Za-z]+)$/.exec(literalOf(pieces) ?? "") ?? [];
@@ -65,7 +71,7 @@ function readingsOf(words: readonly PatternWord[], program: Syntax): Reading[] {
       if (!spec) syntax = undefined;
       if (!spec) return { as: "unknown", isPlain: isHarmlessBundle(word, here) };
       const hasOtherRoles = here.variants().some(({ when }) => spec.names.some((each) => when.roles?.[each]));
-      const isPlain = spec.roles.every(isPlainRole) && !hasOtherRoles;
+      const isPlain = spec.roles.every(isPlainRole) && !hasOtherRoles && isListedThroughout(name, here);
       if (spec.arity === "value" && attached === undefined) values = spec.roles.map(() => ({ as: "value", isPlain }));
       return { as: "option", isPlain, spec, names: [spec, ...here.meaningOf(spec)].flatMap((each) => each.names) };
     }
