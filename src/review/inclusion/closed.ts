@@ -67,7 +67,8 @@ function readingsOf(words: readonly PatternWord[], program: Syntax): Reading[] {
     const here = syntax;
     if (isOptionWord(word.pieces)) {
       const [name = "", attached] = startOf(word.pieces).split("=");
-      const spec = attached !== undefined || word.pieces.length === 1 ? here.option(name) : undefined;
+      const listed = here.style === "cmdlet" ? here.parameter(name) : here.option(name);
+      const spec = attached !== undefined || word.pieces.length === 1 ? listed : undefined;
       if (!spec) syntax = undefined;
       if (!spec) return { as: "unknown", isPlain: isHarmlessBundle(word, here) };
       const hasOtherRoles = here.variants().some(({ when }) => spec.names.some((each) => when.roles?.[each]));
