@@ -7,7 +7,7 @@ import type { PastReport } from "../review/diff/past.ts";
 import type { Cause, Causes, DiffReport, ReportedScript } from "../review/diff/report.ts";
 import type { ReportedSetting } from "../review/diff/setting-scripts.ts";
 import type { SourceLine } from "../runtime/types.ts";
-import { plural, showCount } from "./terminal.ts";
+import { nameOfAnswer, plural, showCount } from "./terminal.ts";
 
 /** `words` are ours, and `code` holds the user's text. */
 export type Detail = [words: string, code?: string];
@@ -25,8 +25,7 @@ export interface Entry {
 const MOST_CAUSES = 3;
 
 const asCode = (text: string, limit = 200): string => printable(shorten(masked(text), limit));
-export const showAnswers = ({ before, after }: Change): string =>
-  `${before ?? "no opinion"} -> ${after ?? "no opinion"}`;
+export const showAnswers = ({ before, after }: Change): string => `${nameOfAnswer(before)} -> ${nameOfAnswer(after)}`;
 
 function showCause(cause: Cause): string {
   if ("pattern" in cause) return showPattern(cause.pattern);
@@ -59,7 +58,7 @@ function entryOfRegion(region: DiffReport["commands"][number]): Entry {
   const details: Detail[] = pattern.some(Array.isArray) ? [["all:", asCode(showPattern(pattern), 400)]] : [];
   const { judged } = region;
   if (showAnswers(judged) !== showAnswers(region)) {
-    const answer = judged.before === judged.after ? `${judged.after ?? "no opinion"} under both` : showAnswers(judged);
+    const answer = judged.before === judged.after ? `${nameOfAnswer(judged.after)} under both` : showAnswers(judged);
     details.push([`this is Codex's own matching; the hook answers ${answer}`]);
   }
   return entryOf(region, showCommand(region.command), details);

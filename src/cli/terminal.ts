@@ -11,8 +11,10 @@ export function paint(colour: keyof typeof COLOURS, text: string, descriptor = S
   return wanted ? `\x1b[${COLOURS[colour]}m${text}\x1b[0m` : text;
 }
 
+export const nameOfAnswer = (decision: Decision | undefined): string => decision ?? "no opinion";
+
 export function showDecision(decision: Decision | undefined, width = 0): string {
-  return paint(decision ? DECISION_COLOURS[decision] : "dim", (decision ?? "no opinion").padEnd(width));
+  return paint(decision ? DECISION_COLOURS[decision] : "dim", nameOfAnswer(decision).padEnd(width));
 }
 
 /** `toLocaleString` would load ICU, which takes longer than a small compile. */

@@ -8,7 +8,7 @@ import { Commands } from "../inclusion/commands.ts";
 import type { Language } from "../inclusion/language.ts";
 import { HOSTS, VARIABLES } from "../inclusion/names.ts";
 import { PATHS } from "../inclusion/paths.ts";
-import { accessOf, asCommandRules, asHostRules, type PatternRule } from "../inclusion/rules.ts";
+import { accessOf, asCommandRules, asHostRules, type PatternRule, patternRulesOf } from "../inclusion/rules.ts";
 import { allowedCommands, commandSamples, hostSamples, pathSamples, type Sampler, variableSamples } from "./samples.ts";
 import { StandIns, type Uncovered } from "./stand-ins.ts";
 
@@ -150,8 +150,7 @@ export function* ruleSuspectsOf(stricter: Policy, looser: Policy): Generator<Rul
   );
 
   // The first allow of any of these kinds lets redirections be proved.
-  const { commandRules = [], pathRules = [], hostRules = [], envRules = [] } = current.rules;
-  const first = [...commandRules, ...pathRules, ...hostRules, ...envRules].find(isAllow);
+  const first = patternRulesOf(current.rules).find(isAllow);
   if (first && !old.knowledge.rulebook.allows)
     yield { cause: { rule: first }, side: "looser", scripts: ["true < a", "true < zq"] };
 }

@@ -6,7 +6,7 @@ import type { Cited } from "../../judge/rules.ts";
 import { partsOf, ruleSetOf } from "../../runtime/policy.ts";
 import type { Argv, HostExecutable, Policy } from "../../runtime/types.ts";
 import { type Change, loosens } from "./diff.ts";
-import { ruleSuspectsOf } from "./rule-suspects.ts";
+import { type RuleSuspect, ruleSuspectsOf } from "./rule-suspects.ts";
 import { Search } from "./search.ts";
 import { suspectsOf } from "./suspects.ts";
 
@@ -46,7 +46,10 @@ function weightOf(policy: Policy): number {
   return 2 * commandRules.length + 8 * (pathRules.length + hostRules.length + envRules.length);
 }
 
-function* suspectsIn(stricter: Policy, looser: Policy, search: Search) {
+/** `cost` is that of trying one of its scripts. */
+type Lead = Omit<RuleSuspect, "cause"> & { cause: ScriptChange["cause"]; cost: number };
+
+function* suspectsIn(stricter: Policy, looser: Policy, search: Search): Generator<Lead> {
   const [old, current] = [stricter.codexPart(), looser.codexPart()];
   const isShownExactly = (argv: Argv): boolean => loosens({ before: old.decide(argv), after: current.decide(argv) });
   for (const { commands, cause, side } of suspectsOf(stricter, looser, search.spend)) {

@@ -5,8 +5,17 @@
 // `git {push,pull}` may become two rules, and `git push --force` may become `git push`. Every test says no in doubt.
 import { patternsOf } from "../../judge/rules.ts";
 import { bitOf } from "../../runtime/decisions.ts";
-import type { Language, Use } from "../inclusion/language.ts";
-import { accessOf, type Claim, claimsOf, holdsFor, type PatternRule } from "../inclusion/rules.ts";
+import type { Language } from "../inclusion/language.ts";
+import {
+  accessOf,
+  type Claim,
+  claimsOf,
+  holdsFor,
+  liesApart,
+  type PatternRule,
+  partsReader,
+  useOfExceptions,
+} from "../inclusion/rules.ts";
 import { TermIndex } from "../inclusion/term-index.ts";
 import { addTo } from "../spellings.ts";
 
@@ -22,7 +31,7 @@ export class StandIns<Part> {
   private readonly rules: readonly PatternRule[];
   private readonly language: Language<Part>;
   private readonly byPattern = new Map<string, PatternRule[]>();
-  private readonly parts = new Map<string, readonly Part[]>();
+  private readonly partsOf: (pattern: string) => readonly Part[];
   private readonly commands: Language<unknown>;
   private index: TermIndex<Claim<Part>> | undefined;
 
@@ -31,13 +40,8 @@ export class StandIns<Part> {
     this.rules = rules;
     this.language = language;
     this.commands = commands;
+    this.partsOf = partsReader(language);
     for (const rule of rules) for (const pattern of patternsOf(rule)) addTo(this.byPattern, pattern, rule);
-  }
-
-  private partsOf(pattern: string): readonly Part[] {
-    const parts = this.parts.get(pattern) ?? this.language.partsOf(pattern);
-    this.parts.set(pattern, parts);
-    return parts;
   }
 
   /** Two regular expressions are never compared. */
@@ -56,21 +60,19 @@ export class StandIns<Part> {
   /** Each exception of `other` is one of `rule` too, or does not touch the part. */
   private exceptsNoMore(other: PatternRule, rule: PatternRule, part: Part | undefined): boolean {
     const { language } = this;
-    const useOf = ({ decision }: PatternRule): Use => (decision === "allow" ? "prompt" : "exception");
+    const mayLieApart = rule.decision === "allow" || !language.exceptionsRaiseDoubts;
     const isHarmless = (exception: Part): boolean =>
       rule.unless?.some((pattern) =>
-        this.partsOf(pattern).some((own) => language.includes(own, useOf(rule), exception, useOf(other))),
+        this.partsOf(pattern).some((own) =>
+          language.includes(own, useOfExceptions(rule), exception, useOfExceptions(other)),
+        ),
       ) ||
-      (part !== undefined &&
-        (other.decision === "allow"
-          ? language.isApart(part, "allow", exception)
-          : (rule.decision === "allow" || !language.exceptionsRaiseDoubts) &&
-            language.isApart(exception, "exception", part)));
+      (part !== undefined && mayLieApart && liesApart(exception, other, part, language));
     return (other.unless ?? []).every(
       (pattern) =>
         rule.unless?.includes(pattern) ||
         this.partsOf(pattern).every(
-          (each) => isHarmless(each) || language.finerPartsOf(each, useOf(other)).every(isHarmless),
+          (each) => isHarmless(each) || language.finerPartsOf(each, useOfExceptions(other)).every(isHarmless),
         ),
     );
   }

@@ -2,7 +2,7 @@
 import type { Knowledge } from "../../judge/knowledge.ts";
 import { patternsOf } from "../../judge/rules.ts";
 import type { CommandRule, EnvRule, HostRule, PathRule, RuleSet } from "../../runtime/types.ts";
-import type { Language } from "./language.ts";
+import type { Language, Use } from "./language.ts";
 import type { Terms } from "./term-index.ts";
 
 export type PatternRule = CommandRule | PathRule | HostRule | EnvRule;
@@ -12,6 +12,33 @@ export interface Claim<Part> {
   readonly pattern: string;
   readonly part: Part;
   readonly terms: Terms;
+}
+
+export function patternRulesOf({
+  commandRules = [],
+  pathRules = [],
+  hostRules = [],
+  envRules = [],
+}: RuleSet): PatternRule[] {
+  return [...commandRules, ...pathRules, ...hostRules, ...envRules];
+}
+
+export const useOfExceptions = ({ decision }: PatternRule): Use => (decision === "allow" ? "prompt" : "exception");
+
+/** Nothing matches both the part and this exception of `owner`. */
+export const liesApart = <Part>(exception: Part, owner: PatternRule, part: Part, language: Language<Part>): boolean =>
+  owner.decision === "allow"
+    ? language.isApart(part, "allow", exception)
+    : language.isApart(exception, "exception", part);
+
+/** The language's `partsOf`, which reads each pattern once. */
+export function partsReader<Part>(language: Language<Part>): (pattern: string) => readonly Part[] {
+  const known = new Map<string, readonly Part[]>();
+  return (pattern) => {
+    const parts = known.get(pattern) ?? language.partsOf(pattern);
+    known.set(pattern, parts);
+    return parts;
+  };
 }
 
 export const claimsOf = <Part>(rule: PatternRule, language: Language<Part>): Claim<Part>[] =>

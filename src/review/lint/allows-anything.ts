@@ -1,9 +1,11 @@
 // The allows under which the agent can run whatever it likes.
 
+import { remembered } from "../../base/remembered.ts";
 import { showCommand } from "../../base/show.ts";
 import { isLanguage } from "../../catalog/schema.ts";
 import type { Syntax } from "../../catalog/syntax.ts";
 import { assess } from "../../judge/assess.ts";
+import { EXAMPLE_PLACE } from "../../judge/examples.ts";
 import { knowledgeOf } from "../../judge/knowledge.ts";
 import { type CommandPattern, parseCommandPattern } from "../../pattern/command.ts";
 import { choicesIn, literalOf, type Pieces } from "../../pattern/glob.ts";
@@ -17,7 +19,6 @@ import { combinationsOf, named, type Report, shown } from "./report.ts";
 import { openEndedArguments } from "./runners.ts";
 
 const NARROW_IT = "name the subcommand, script or task as well, or leave the command to the sandbox with no rule";
-const PLACE = { cwd: "/home/user/project", home: "/home/user" };
 
 export function checkPrefixAllow(rule: PrefixRule, policy: Policy, openings: Openings, report: Report): void {
   const [heads = [], ...rest] = rule.pattern.map(alternativesOf);
@@ -49,14 +50,9 @@ const filledIn = (pieces: Pieces, text: string): string[] =>
     choice.map((piece) => (typeof piece === "string" ? piece : text)).join(""),
   );
 
-const optionsForCode = new WeakMap<Syntax, boolean>();
-
-function hasOptionForCode(syntax: Syntax): boolean {
-  const has =
-    optionsForCode.get(syntax) ?? syntax.optionNames().some((name) => syntax.option(name)?.roles.some(isLanguage));
-  optionsForCode.set(syntax, has);
-  return has;
-}
+const hasOptionForCode = remembered((syntax: Syntax): boolean =>
+  syntax.optionNames().some((name) => syntax.option(name)?.roles.some(isLanguage)),
+);
 
 /** What it starts is proved in turn, so only code is left, and a wildcard for the program itself. */
 function* suspectsOf(pattern: CommandPattern, policy: Policy): Generator<Argv> {
@@ -83,7 +79,7 @@ export function checkPatternAllow(rule: CommandRule, policy: Policy, openings: O
   for (const text of rule.patterns.filter((each) => /^\s*\*|[\s[{]-/.test(each))) {
     for (const argv of suspectsOf(parseCommandPattern(text), policy)) {
       if (!openings.runsAnything(argv)) continue;
-      const { decision, commands } = assess(policy, argv, PLACE);
+      const { decision, commands } = assess(policy, argv, EXAMPLE_PLACE);
       if (decision !== "allow" || !commands[0]?.allowedBy.some((cited) => cited.pattern === text)) continue;
       const message = `${shown(text)} can run any code, as in ${shown(showCommand(argv))}`;
       report(

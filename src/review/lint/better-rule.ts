@@ -18,7 +18,7 @@ export const wordWithWildcards = (token: string): string =>
     .join("*");
 
 /** `undefined` if the words have no such form, as with a choice between an option and an operand. */
-export function commandPatternOf(words: PrefixRule["pattern"], wordOf = literalWord): string | undefined {
+function commandPatternOf(words: PrefixRule["pattern"], wordOf = literalWord): string | undefined {
   const text = words
     .map((position) => alternativesOf(position).map(wordOf))
     .map((choices) => (choices.length > 1 ? `{${choices}}` : `${choices}`))

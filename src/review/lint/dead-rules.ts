@@ -9,7 +9,16 @@ import { patternsOf } from "../../judge/rules.ts";
 import { bitOf } from "../../runtime/decisions.ts";
 import type { Origin } from "../../runtime/types.ts";
 import type { Language } from "../inclusion/language.ts";
-import { accessOf, type Claim, claimsOf, holdsFor, type PatternRule } from "../inclusion/rules.ts";
+import {
+  accessOf,
+  type Claim,
+  claimsOf,
+  holdsFor,
+  liesApart,
+  type PatternRule,
+  partsReader,
+  useOfExceptions,
+} from "../inclusion/rules.ts";
 import { TermIndex } from "../inclusion/term-index.ts";
 import { isIgnored, placeOf, type Report, shown } from "./report.ts";
 
@@ -27,29 +36,20 @@ class Search<Part> {
   private readonly report: Report;
   private readonly claims = new Map<PatternRule, Claim<Part>[]>();
   private readonly index: TermIndex<Claim<Part>>;
-  private readonly exceptions = new Map<string, readonly Part[]>();
+  private readonly partsOfException: (pattern: string) => readonly Part[];
   private readonly candidatesFor = remembered(({ terms }: Claim<Part>) => this.index.candidatesFor(terms));
   private readonly gone = new Set<Origin>();
 
   constructor(rules: readonly PatternRule[], language: Language<Part>, report: Report) {
     this.language = language;
     this.report = report;
+    this.partsOfException = partsReader(language);
     this.claims = new Map(rules.map((rule) => [rule, claimsOf(rule, language)]));
     this.index = new TermIndex([...this.claims.values()].flat());
   }
 
-  private partsOfException(text: string): readonly Part[] {
-    const parts = this.exceptions.get(text) ?? this.language.partsOf(text);
-    this.exceptions.set(text, parts);
-    return parts;
-  }
-
   private isApart(exception: string, owner: PatternRule, part: Part): boolean {
-    return this.partsOfException(exception).every((own) =>
-      owner.decision === "allow"
-        ? this.language.isApart(part, "allow", own)
-        : this.language.isApart(own, "exception", part),
-    );
+    return this.partsOfException(exception).every((own) => liesApart(own, owner, part, this.language));
   }
 
   private covers(wide: Claim<Part>, { rule, part }: Claim<Part>): boolean {
@@ -87,7 +87,7 @@ class Search<Part> {
 
   /** Whether one of them leaves nothing of the rule. */
   private checkExceptions(rule: PatternRule, claims: readonly Claim<Part>[]): boolean {
-    const use = rule.decision === "allow" ? "prompt" : "exception";
+    const use = useOfExceptions(rule);
     let isEmptied = false;
     for (const exception of rule.unless ?? NONE) {
       const parts = this.partsOfException(exception);

@@ -5,6 +5,7 @@
 // `git fetch --upload-pack`. It counts only if the rule ends in it, or allows the bare program and that has no subcommands.
 
 import { Work } from "../../base/limits.ts";
+import { remembered } from "../../base/remembered.ts";
 import { isCommandRole, isLanguage, isScriptRole, type Role, readOperands } from "../../catalog/schema.ts";
 import { type Syntax, UNKNOWN_PROGRAM } from "../../catalog/syntax.ts";
 import { assess } from "../../judge/assess.ts";
@@ -48,7 +49,6 @@ const AFTER_FIND: readonly Argv[] = [
   ["-exec", COMMAND, ";"],
   [COMMAND, ";"],
 ];
-const suggested = new WeakMap<Syntax, Suggestions>();
 
 function optionsThatRun(syntax: Syntax, counts: (role: Role | undefined) => boolean): Argv[] {
   return syntax.optionNames().flatMap((name) => {
@@ -69,9 +69,9 @@ function subcommandsThatRun(syntax: Syntax): Argv[] {
   return all.sort((left, right) => isCommon(right) - isCommon(left));
 }
 
-function suggestedBy(syntax: Syntax): Suggestions {
+const suggestedBy = remembered((syntax: Syntax): Suggestions => {
   const { operands, reader, commands } = syntax.entry;
-  const suggestions = suggested.get(syntax) ?? {
+  return {
     always: [
       ...(reader === "find" ? AFTER_FIND : []),
       ...operandsThatRun(operands),
@@ -80,9 +80,7 @@ function suggestedBy(syntax: Syntax): Suggestions {
     ifBare: commands ? [] : optionsThatRun(syntax, isScriptRole),
     below: subcommandsThatRun(syntax),
   };
-  suggested.set(syntax, suggestions);
-  return suggestions;
-}
+});
 
 export class Openings {
   private readonly knowledge: Knowledge;

@@ -6,7 +6,7 @@ import type { Policy, RuleSet } from "../../runtime/types.ts";
 import { Commands } from "../inclusion/commands.ts";
 import { HOSTS, VARIABLES } from "../inclusion/names.ts";
 import { PATHS } from "../inclusion/paths.ts";
-import { asCommandRules, asHostRules, type PatternRule } from "../inclusion/rules.ts";
+import { asCommandRules, asHostRules, type PatternRule, patternRulesOf } from "../inclusion/rules.ts";
 import { checkPatternAllow } from "./allows-anything.ts";
 import { checkDeadRules } from "./dead-rules.ts";
 import { checkNarrowFlags } from "./flags.ts";
@@ -22,7 +22,7 @@ function holdsSecret(rule: PatternRule): boolean {
 export function checkRulescRules(policy: Policy, rules: RuleSet, openings: Openings, report: Report): void {
   const { commandRules = [], pathRules = [], hostRules = [], envRules = [] } = rules;
   const knowledge = knowledgeOf(policy);
-  for (const rule of [...commandRules, ...pathRules, ...hostRules, ...envRules]) {
+  for (const rule of patternRulesOf(rules)) {
     if (isIgnored(rule)) continue;
     if (holdsSecret(rule)) reportCredential(rule, report);
     checkPatternWords(rule, report);

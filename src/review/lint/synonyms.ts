@@ -1,5 +1,6 @@
 // A restriction names one spelling of an option or a subcommand, and the program takes others. The deep reading knows
 // them, but Codex does not.
+import { remembered } from "../../base/remembered.ts";
 import type { Catalog } from "../../catalog/catalog.ts";
 import { wordsIn } from "../../catalog/schema.ts";
 import { assess, decisionOf } from "../../judge/assess.ts";
@@ -57,15 +58,15 @@ const MANY = 100;
 const operandsIn = (pattern: PrefixRule["pattern"]): Terms =>
   pattern.map(alternativesOf).filter((tokens) => tokens.every((token) => token[0] !== "-"));
 
-const indexes = new WeakMap<readonly PrefixRule[], TermIndex<{ rule: PrefixRule; terms: Terms }>>();
+const indexOf = remembered(
+  (rules: readonly PrefixRule[]) => new TermIndex(rules.map((rule) => ({ rule, terms: operandsIn(rule.pattern) }))),
+);
 
 /** Of a program with many restrictions, those whose operands the command spells; otherwise `undefined`. */
 function neighboursOf(command: Argv, policy: Policy): PrefixRule[] | undefined {
   const rules = knowledgeOf(policy).restrictionsOn(programKey(command[0] ?? ""));
   if (rules.length <= MANY) return undefined;
-  const index = indexes.get(rules) ?? new TermIndex(rules.map((rule) => ({ rule, terms: operandsIn(rule.pattern) })));
-  indexes.set(rules, index);
-  return index
+  return indexOf(rules)
     .candidatesFor(operandsIn([...command]))
     .slice(0, MANY)
     .map(({ rule }) => rule);
